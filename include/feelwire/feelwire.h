@@ -1,0 +1,11 @@
+/* feelwire: feel each other through force-feedback devices across a network. Include this header alone. */
+#ifndef FEELWIRE_FEELWIRE_H
+#define FEELWIRE_FEELWIRE_H
+
+#include "feelwire/site.h"
+#include "feelwire/stream.h"
+#include "feelwire/touch.h"
+#include "feelwire/types.h"
+#include "feelwire/udp.h"
+
+#endif

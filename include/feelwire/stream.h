@@ -1,0 +1,135 @@
+/* Streams of samples, where the newest wins; key updates and events, which arrive once and in order. */
+#ifndef FEELWIRE_STREAM_H
+#define FEELWIRE_STREAM_H
+
+#include "feelwire/site.h"
+
+#define FW_MAX_STREAMS 63
+#define FW_MAX_CHANNELS 256
+#define FW_MAX_EVENT_BYTES 1024
+#define FW_MAX_PENDING_MESSAGES 1024
+
+/** What a stream carries, and the step that each field is rounded to. A value may be up to 2^31 steps. */
+enum {
+    FW_POSITION = 1 << 0,    /**< 1 µm */
+    FW_ORIENTATION = 1 << 1, /**< 0.000001 for each part of a unit quaternion */
+    FW_VELOCITY = 1 << 2,    /**< 1 µm/s */
+    FW_FORCE = 1 << 3,       /**< 1 mN */
+    FW_TORQUE = 1 << 4,      /**< 0.01 mN·m */
+    FW_GRIPPER = 1 << 5,     /**< 0.000001, in a unit of the application's choice */
+    FW_BUTTONS = 1 << 6,     /**< 32 bits, never interpolated */
+};
+
+typedef struct {
+    fw_vec3 position_m;
+    fw_quat orientation;
+    fw_vec3 velocity_m_per_s;
+    fw_vec3 force_n;
+    fw_vec3 torque_nm;
+    double gripper;
+    uint32_t buttons;
+    /** Set when a sample is read; a writer's come from its fw_writer_def. Absent fields read as zero or
+     *  no rotation, and channels past channel_count are left alone. */
+    uint32_t fields, channel_count;
+    double channels[FW_MAX_CHANNELS];
+} fw_sample;
+
+/** Handles are plain values, good until their site is destroyed. A zeroed one is refused. */
+typedef struct {
+    uint32_t index, generation;
+} fw_writer;
+
+typedef struct {
+    uint32_t index, generation;
+} fw_reader;
+
+typedef struct {
+    uint32_t size;             /**< Set by fw_writer_def_default(). */
+    uint32_t stream;           /**< Below FW_MAX_STREAMS; the far reader names the same number. Default 0. */
+    uint32_t fields;           /**< Default FW_POSITION | FW_FORCE. */
+    uint32_t channel_count;    /**< The application's own channels. Default 0. */
+    uint32_t channel_decimals; /**< Their step is 10^-decimals, 0 to 9. Default 6. */
+} fw_writer_def;
+
+typedef enum {
+    FW_PLAYOUT_ADAPTIVE, /**< As little buffer as the path's jitter and loss allow. */
+    FW_PLAYOUT_FIXED,    /**< buffer_ns behind the fastest arrivals. */
+    FW_PLAYOUT_OFF,      /**< The newest sample, as it came. */
+} fw_playout_mode;
+
+typedef struct {
+    uint32_t size;           /**< Set by fw_reader_def_default(). */
+    uint32_t stream;         /**< Default 0. */
+    uint32_t max_channels;   /**< Room for the far application's own channels. Default 32. */
+    fw_playout_mode playout; /**< Default FW_PLAYOUT_ADAPTIVE. */
+    int64_t buffer_ns;       /**< For FW_PLAYOUT_FIXED: 0 to 400 ms. */
+    /** By default a stale reading's force, torque and velocity fade to zero. Set this to keep them, for a
+     *  log or a plot. */
+    bool hold_when_stale;
+} fw_reader_def;
+
+typedef enum {
+    FW_RECEIVED,     /**< At a sample that arrived, or between two neighbours that both did. */
+    FW_INTERPOLATED, /**< Across samples that are missing. */
+    FW_PREDICTED,    /**< Past the newest sample, by at most 45 ms. */
+    FW_STALE,        /**< Further past it: the stream has stopped. */
+} fw_origin;
+
+typedef struct {
+    fw_origin origin;
+    int64_t age_ns; /**< Since the far site took this value; when predicted or stale, the newest sample. */
+    fw_sample sample;
+} fw_reading;
+
+typedef enum { FW_EVENT, FW_KEY_UPDATE } fw_message_kind;
+
+typedef struct {
+    fw_message_kind kind;
+    int64_t sent_ns; /**< When the far site sent it, on our clock. */
+    size_t size;     /**< An event's bytes. A zero follows them, so text can be used as it is. */
+    uint8_t bytes[FW_MAX_EVENT_BYTES + 1];
+    uint32_t stream; /**< A key update's stream and value. */
+    fw_sample sample;
+} fw_message;
+
+FW_API fw_writer_def fw_writer_def_default(void);
+FW_API fw_reader_def fw_reader_def_default(void);
+
+/** Opens a stream to write, or one of the far site's to read, and reserves its memory.
+ *  Thread: any, before or after the link is up. Real time: no.
+ *  Returns FW_OK, FW_ERR_NO_MEMORY, or FW_ERR_INVALID if def is bad or the stream is open already. */
+FW_API fw_status fw_writer_open(fw_site *site, const fw_writer_def *def, fw_writer *writer, fw_error *error);
+FW_API fw_status fw_reader_open(fw_site *site, const fw_reader_def *def, fw_reader *reader, fw_error *error);
+
+/** Sends a sample taken at now_ns. Spacing may be uneven. Thread: servo. Real time: yes.
+ *  Returns FW_OK, or FW_ERR_INVALID, with nothing sent, if a value is not finite or out of range or
+ *  now_ns is not at least 1 µs after the last sample's. */
+FW_API fw_status fw_write(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample);
+
+/** As fw_write(), and the far site also gets the sample as a message, once and in order with this
+ *  stream's other key updates. Returns FW_ERR_FULL, with nothing sent, if FW_MAX_PENDING_MESSAGES wait. */
+FW_API fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample);
+
+/** The far stream as it should be played at now_ns. Thread: servo. Real time: yes.
+ *  Returns FW_OK, FW_ERR_INVALID, or FW_ERR_EMPTY before the first sample; then the reading is stale and
+ *  zero. Pass any force made from it through fw_guard(). */
+FW_API fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *reading);
+
+/** The next of the samples that fw_read() has played past, exactly as sent, with the time it was taken on
+ *  our clock. For logging every sample. About 2000 are kept. Thread: that of fw_read(). Real time: yes.
+ *  Returns FW_OK, FW_ERR_EMPTY or FW_ERR_INVALID. */
+FW_API fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t *taken_ns, fw_sample *sample);
+
+/** Queues an event, which arrives once and in order with other events, however long an outage lasts.
+ *  Thread: any. Real time: yes.
+ *  Returns FW_OK, FW_ERR_INVALID past FW_MAX_EVENT_BYTES, or FW_ERR_FULL: try again later. */
+FW_API fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t size);
+
+/** Takes the next event or key update. If the application takes none, the far site's queue fills up;
+ *  nothing is dropped. Thread: one at a time. Real time: yes. Returns FW_OK or FW_ERR_EMPTY. */
+FW_API fw_status fw_next_message(fw_site *site, fw_message *message);
+
+/** A word for an origin, such as "predicted". */
+FW_API const char *fw_origin_text(fw_origin origin);
+
+#endif

@@ -1,0 +1,81 @@
+/* Units, errors and keys. SI throughout, in a right-handed frame with y up; time is monotonic nanoseconds. */
+#ifndef FEELWIRE_TYPES_H
+#define FEELWIRE_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define FW_LINKAGE extern "C"
+#else
+#define FW_LINKAGE extern
+#endif
+#ifdef __GNUC__
+#define FW_API FW_LINKAGE __attribute__((visibility("default")))
+#else
+#define FW_API FW_LINKAGE
+#endif
+
+#define FW_VERSION "0.1.0"
+
+#define FW_US(count) ((int64_t)((count)*INT64_C(1000)))
+#define FW_MS(count) ((int64_t)((count)*INT64_C(1000000)))
+#define FW_SECONDS(count) ((int64_t)((count)*INT64_C(1000000000)))
+
+typedef struct {
+    double x, y, z;
+} fw_vec3;
+
+typedef struct {
+    double w, x, y, z;
+} fw_quat;
+
+typedef enum {
+    FW_OK = 0,
+    FW_ERR_INVALID,          /**< A bad argument, a number that is not finite, or time running backwards. */
+    FW_ERR_NO_MEMORY,        /**< An allocation failed. */
+    FW_ERR_FULL,             /**< A queue or table has no room; nothing was taken. */
+    FW_ERR_EMPTY,            /**< There is nothing to read yet. */
+    FW_ERR_FILE,             /**< A file is missing, unreadable or malformed. */
+    FW_ERR_ADDRESS,          /**< An address is malformed, unknown or not this machine's. */
+    FW_ERR_PORT_IN_USE,      /**< Another program holds the port. */
+    FW_ERR_SYSTEM,           /**< The operating system refused something else. */
+    FW_ERR_NO_ANSWER,        /**< The far site is silent. */
+    FW_ERR_NOBODY_LISTENING, /**< The far machine says that the port is closed. */
+    FW_ERR_WRONG_KEY,        /**< The two sites hold different keys. */
+    FW_ERR_VERSION,          /**< The two sites speak different wire versions. */
+    FW_ERR_BUSY,             /**< The far site is linked with someone else. */
+} fw_status;
+
+/** What went wrong, in words for the user. Every function that takes one accepts NULL. */
+typedef struct {
+    fw_status status;
+    char message[768];
+} fw_error;
+
+/** A fixed phrase for a status. Thread: any. Real time: yes. */
+FW_API const char *fw_status_text(fw_status status);
+
+/** The secret that two sites share. Whoever holds it can push on your device. */
+typedef struct {
+    uint8_t bytes[32];
+} fw_key;
+
+/** Reads a key file: 64 hexadecimal digits. Real time: no.
+ *  Returns FW_OK or FW_ERR_FILE. */
+FW_API fw_status fw_key_load(const char *path, fw_key *key, fw_error *error);
+
+/** As fw_key_load(), but first writes a new random key, readable by its owner alone, if the file is
+ *  missing. Sets *created, unless that is NULL. */
+FW_API fw_status fw_key_load_or_create(const char *path, fw_key *key, bool *created, fw_error *error);
+
+/** The clock that the UDP driver runs on. Pass its value as now_ns to a site that has such a driver.
+ *  Thread: any. Real time: yes. */
+FW_API int64_t fw_now_ns(void);
+
+/** Sleeps until fw_now_ns() reaches when_ns, as precisely as the system allows. For servo loops that no
+ *  vendor's library paces. */
+FW_API void fw_sleep_until(int64_t when_ns);
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef FW_BASE_ERROR_H
+#define FW_BASE_ERROR_H
+
+#include "feelwire/types.h"
+
+#ifdef __GNUC__
+#define FW_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define FW_PRINTF(format_at, first_at)
+#endif
+
+void fw_error_set(fw_error *error, fw_status status, const char *format, ...) FW_PRINTF(3, 4);
+
+/* Fills *error, unless that is NULL, and has the value `status`. A macro, so that analysers see the value. */
+#define FW_FAIL(error, status, ...) (fw_error_set(error, status, __VA_ARGS__), (status))
+
+#endif
