@@ -32,10 +32,11 @@ typedef struct {
     int64_t rekey_after_ns; /**< How long a session key serves: 10 minutes, and at least 1 s. */
 } fw_site_def;
 
-/** A far site's whereabouts: an IPv6 or IPv4-mapped address. A site only copies and compares these, so a
+/** A far site's whereabouts: an IPv6 or IPv4-mapped address. A site only copies these, so a
  *  carrier other than UDP may fill them as it likes. */
 typedef struct {
     uint8_t ip[16];
+    uint8_t local_ip[16]; /**< Which of our addresses it called, and so must be answered from; or zeros. */
     uint32_t scope;
     uint16_t port;
 } fw_address;

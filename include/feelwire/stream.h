@@ -71,7 +71,7 @@ typedef struct {
 typedef enum {
     FW_RECEIVED,     /**< At a sample that arrived, or between two neighbours that both did. */
     FW_INTERPOLATED, /**< Across samples that are missing. */
-    FW_PREDICTED,    /**< Past the newest sample, by at most 45 ms. */
+    FW_PREDICTED,    /**< Past the newest sample, by at most 55 ms. */
     FW_STALE,        /**< Further past it: the stream has stopped. */
 } fw_origin;
 

@@ -1,0 +1,73 @@
+#include "base/history.h"
+
+#include "base/memory.h"
+#include "base/numbers.h"
+
+/* Every word is atomic and ordered, which costs nothing on x86 and keeps a torn read defined: a reader
+ * that sees any new word also sees that the slot's number has changed. */
+#define STORE(place, value) atomic_store_explicit(place, value, memory_order_release)
+#define LOAD(place) atomic_load_explicit(place, memory_order_acquire)
+
+struct fw_history_slot {
+    _Atomic int64_t time_ns, local_ns;
+    _Atomic uint32_t layout;
+};
+
+bool fw_history_init(fw_history *history, int64_t capacity, size_t max_values)
+{
+    history->capacity = capacity;
+    history->max_values = max_values;
+    history->numbers = fw_reserve((size_t)capacity, sizeof *history->numbers);
+    history->slots = fw_reserve((size_t)capacity, sizeof *history->slots);
+    history->values = fw_reserve((size_t)capacity * max_values, sizeof *history->values);
+    atomic_init(&history->newest, 0);
+    return history->numbers && history->slots && history->values;
+}
+
+void fw_history_free(fw_history *history)
+{
+    free(history->numbers);
+    free(history->slots);
+    free(history->values);
+}
+
+void fw_history_put(fw_history *history, const fw_record *record)
+{
+    size_t index = (size_t)(record->number & (history->capacity - 1));
+    fw_history_slot *slot = &history->slots[index];
+    _Atomic int32_t *values = &history->values[index * history->max_values];
+    fw_layout layout = record->layout;
+
+    STORE(&history->numbers[index], 0);
+    STORE(&slot->time_ns, record->time_ns);
+    STORE(&slot->local_ns, record->local_ns);
+    STORE(&slot->layout, (uint32_t)layout.channels << 16 | (uint32_t)layout.decimals << 8 | layout.fields);
+    for (size_t i = 0, count = fw_layout_values(layout); i < count; i++) STORE(&values[i], record->values[i]);
+    STORE(&history->numbers[index], record->number);
+    if (record->number > fw_history_newest(history)) STORE(&history->newest, record->number);
+}
+
+bool fw_history_get(const fw_history *history, int64_t number, fw_record *record)
+{
+    if (!fw_history_has(history, number)) return false;
+    size_t index = (size_t)(number & (history->capacity - 1));
+    const fw_history_slot *slot = &history->slots[index];
+    const _Atomic int32_t *values = &history->values[index * history->max_values];
+    uint32_t layout = LOAD(&slot->layout);
+
+    record->number = number;
+    record->time_ns = LOAD(&slot->time_ns);
+    record->local_ns = LOAD(&slot->local_ns);
+    record->layout = (fw_layout){(uint8_t)layout, (uint8_t)(layout >> 8), (uint16_t)(layout >> 16)};
+    for (size_t i = 0, count = fw_layout_values(record->layout); i < count; i++)
+        record->values[i] = LOAD(&values[i]);
+    return fw_history_has(history, number);
+}
+
+int64_t fw_history_after(const fw_history *history, int64_t number)
+{
+    int64_t newest = fw_history_newest(history);
+    for (int64_t next = fw_max(number, newest - history->capacity) + 1; next <= newest; next++)
+        if (fw_history_has(history, next)) return next;
+    return 0;
+}

@@ -1,0 +1,32 @@
+#include "base/snapshot.h"
+
+#include <string.h>
+
+enum { TRIES = 4 };
+
+void fw_snapshot_put(fw_snapshot *snapshot, const void *value, size_t size)
+{
+    uint64_t words[FW_SNAPSHOT_WORDS] = {0};
+    memcpy(words, value, size);
+    uint64_t version = atomic_load_explicit(&snapshot->version, memory_order_relaxed) + 1;
+    for (size_t i = 0; i < FW_SNAPSHOT_WORDS; i++)
+        atomic_store_explicit(&snapshot->words[version % FW_SNAPSHOT_COPIES][i], words[i],
+                              memory_order_release);
+    atomic_store_explicit(&snapshot->version, version, memory_order_release);
+}
+
+void fw_snapshot_get(const fw_snapshot *snapshot, void *value, size_t size)
+{
+    /* A copy is disturbed only if the writer laps a descheduled reader. Should that happen on every try,
+     * the result mixes words of neighbouring versions, each of them whole. */
+    uint64_t words[FW_SNAPSHOT_WORDS];
+    for (int tries = 0; tries < TRIES; tries++) {
+        uint64_t version = atomic_load_explicit(&snapshot->version, memory_order_acquire);
+        for (size_t i = 0; i < FW_SNAPSHOT_WORDS; i++)
+            words[i] =
+                atomic_load_explicit(&snapshot->words[version % FW_SNAPSHOT_COPIES][i], memory_order_acquire);
+        if (atomic_load_explicit(&snapshot->version, memory_order_acquire) - version < FW_SNAPSHOT_COPIES - 1)
+            break;
+    }
+    memcpy(value, words, size);
+}

@@ -1,0 +1,41 @@
+/* The plaintext of a sealed packet: a run of typed frames. The last one goes without a length. */
+#ifndef FW_LINK_FRAME_H
+#define FW_LINK_FRAME_H
+
+#include "base/bytes.h"
+#include "feelwire/site.h"
+
+enum {
+    FW_FRAME_REPORT = 0x01,
+    FW_FRAME_GOODBYE = 0x02,
+    FW_FRAME_MESSAGE = 0x10,
+    FW_FRAME_ACK = 0x11,
+    FW_FRAME_SAMPLES = 0x40, /* plus the stream's number */
+};
+
+enum {
+    FW_MAX_PLAIN = FW_MAX_DATAGRAM - 7 - 16, /* less the long header and the tag */
+    FW_MAX_FRAME_BODY = FW_MAX_PLAIN - 3,
+    FW_IP_UDP_HEADERS = 28, /* as for IPv4; traffic figures count these */
+};
+
+typedef struct {
+    size_t size, last_frame, last_body;
+    uint8_t bytes[FW_MAX_PLAIN];
+} fw_packet;
+
+static inline void fw_packet_clear(fw_packet *packet)
+{
+    packet->size = packet->last_frame = packet->last_body = 0;
+}
+
+/* False, with the packet as it was, if the frame does not fit. */
+bool fw_packet_add(fw_packet *packet, uint8_t type, const fw_out *body);
+
+/* Drops the last frame's length. Nothing may be added afterwards. */
+void fw_packet_finish(fw_packet *packet);
+
+/* False at the end, or, with packet->failed set, at a frame that overruns it. */
+bool fw_frame_next(fw_in *packet, uint8_t *type, fw_in *body);
+
+#endif

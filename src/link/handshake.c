@@ -1,0 +1,189 @@
+#include "link/handshake.h"
+
+#include "base/bytes.h"
+#include "base/numbers.h"
+
+#include <sodium.h>
+
+static const uint8_t PROLOGUE[] = {'f', 'e', 'e', 'l', 'w', 'i', 'r', 'e', FW_WIRE_VERSION};
+static const int64_t HELLO_FAST_NS = FW_MS(50), HELLO_SLOW_NS = FW_MS(250), FAST_FOR_NS = FW_SECONDS(2);
+static const int64_t CALL_LASTS_NS = FW_SECONDS(15), CANDIDATE_LASTS_NS = FW_SECONDS(5);
+/* A welcome costs two curve operations, so strangers get only so many a second. */
+static const int64_t ANSWER_COST_NS = FW_MS(10), ANSWER_BURST_NS = FW_MS(200);
+
+enum { VERDICT_NEW, VERDICT_RESUMED };
+enum { REFUSED_KEY = 1, REFUSED_VERSION, REFUSED_BUSY };
+enum { ECHO_BYTES = 8, REFUSAL_BYTES = 2 + ECHO_BYTES };
+
+/* Each use replaces the entropy, so a later theft of memory reveals no past session. */
+static void draw_ephemeral(fw_handshake *handshake, uint8_t ephemeral[FW_NOISE_KEY])
+{
+    uint8_t drawn[2 * FW_NOISE_KEY];
+    randombytes_buf_deterministic(drawn, sizeof drawn, handshake->entropy);
+    memcpy(handshake->entropy, drawn, FW_NOISE_KEY);
+    memcpy(ephemeral, drawn + FW_NOISE_KEY, FW_NOISE_KEY);
+    sodium_memzero(drawn, sizeof drawn);
+}
+
+static bool write_message(fw_handshake *handshake, fw_noise *noise, const uint8_t *payload, size_t size,
+                          uint8_t *message)
+{
+    uint8_t ephemeral[FW_NOISE_KEY];
+    draw_ephemeral(handshake, ephemeral);
+    bool written = fw_noise_write(noise, ephemeral, payload, size, message);
+    sodium_memzero(ephemeral, sizeof ephemeral);
+    return written;
+}
+
+static void make_session(const fw_handshake *handshake, fw_noise *noise, bool initiator, uint8_t verdict,
+                         fw_session *session)
+{
+    fw_noise_split(noise, initiator, &session->keys);
+    session->resumes = verdict == VERDICT_RESUMED;
+    memcpy(session->pairing, session->resumes ? handshake->pairing : noise->hash, FW_PAIRING_BYTES);
+}
+
+static void start_call(fw_handshake *handshake, int64_t now_ns)
+{
+    handshake->hello[0] = FW_PACKET_HELLO;
+    handshake->hello[1] = FW_WIRE_VERSION;
+    fw_noise_start(&handshake->noise, PROLOGUE, sizeof PROLOGUE, &handshake->key);
+    write_message(handshake, &handshake->noise, handshake->pairing, FW_PAIRING_BYTES, handshake->hello + 2);
+    if (!handshake->calling) handshake->hellos = 0;
+    handshake->calling = true;
+    handshake->call_started_ns = now_ns;
+}
+
+static void fill(fw_datagram *datagram, const fw_address *address, const uint8_t *bytes, size_t size)
+{
+    datagram->address = *address;
+    datagram->size = size;
+    memcpy(datagram->bytes, bytes, size);
+}
+
+int64_t fw_handshake_deadline(const fw_handshake *handshake, bool wanted)
+{
+    if (handshake->answer_count > 0) return 0;
+    return wanted && handshake->called_count > 0 ? handshake->next_hello_ns : FW_NEVER;
+}
+
+bool fw_handshake_transmit(fw_handshake *handshake, int64_t now_ns, bool wanted, fw_datagram *datagram)
+{
+    if (now_ns < fw_handshake_deadline(handshake, wanted)) return false;
+    if (handshake->answer_count > 0) {
+        const fw_answer *answer = &handshake->answers[--handshake->answer_count];
+        fill(datagram, &answer->address, answer->bytes, answer->size);
+        return true;
+    }
+    if (!handshake->calling || now_ns - handshake->call_started_ns > CALL_LASTS_NS)
+        start_call(handshake, now_ns);
+    size_t hellos = handshake->hellos++;
+    fill(datagram, &handshake->called[hellos % handshake->called_count], handshake->hello, FW_HELLO_BYTES);
+    handshake->next_hello_ns =
+        now_ns + ((int64_t)hellos < FAST_FOR_NS / HELLO_FAST_NS ? HELLO_FAST_NS : HELLO_SLOW_NS);
+    return true;
+}
+
+static bool afford(int64_t *paid_until_ns, int64_t now_ns)
+{
+    if (*paid_until_ns > now_ns + ANSWER_BURST_NS) return false;
+    *paid_until_ns = fw_max(*paid_until_ns, now_ns) + ANSWER_COST_NS;
+    return true;
+}
+
+static void answer(fw_handshake *handshake, const fw_address *to, const uint8_t *bytes, size_t size)
+{
+    if (handshake->answer_count == FW_MAX_ANSWERS) return; /* the caller asks again */
+    fw_answer *slot = &handshake->answers[handshake->answer_count++];
+    slot->address = *to;
+    slot->size = size;
+    memcpy(slot->bytes, bytes, size);
+}
+
+static fw_status refusal_status(uint8_t reason)
+{
+    return reason == REFUSED_KEY ? FW_ERR_WRONG_KEY : reason == REFUSED_BUSY ? FW_ERR_BUSY : FW_ERR_VERSION;
+}
+
+static fw_handshake_result refuse(fw_handshake *handshake, int64_t now_ns, const fw_datagram *hello,
+                                  uint8_t reason)
+{
+    uint8_t refusal[REFUSAL_BYTES] = {FW_PACKET_REFUSAL, reason};
+    memcpy(refusal + 2, hello->bytes + 2, ECHO_BYTES);
+    if (afford(&handshake->refusals_paid_ns, now_ns)) answer(handshake, &hello->address, refusal, sizeof refusal);
+    if (reason != REFUSED_BUSY) handshake->refusal = refusal_status(reason);
+    return FW_HANDSHAKE_REJECTED;
+}
+
+/* The slot that holds this hello, or else the one nearest to expiry. */
+static fw_candidate *slot_for(fw_handshake *handshake, int64_t now_ns, const uint8_t *hello, bool *found)
+{
+    fw_candidate *oldest = &handshake->candidates[0];
+    for (size_t i = 0; i < FW_MAX_CANDIDATES; i++) {
+        fw_candidate *slot = &handshake->candidates[i];
+        *found = slot->expires_ns > now_ns && memcmp(slot->hello, hello, FW_HELLO_BYTES) == 0;
+        if (*found) return slot;
+        if (slot->expires_ns < oldest->expires_ns) oldest = slot;
+    }
+    return oldest;
+}
+
+static fw_handshake_result on_hello(fw_handshake *handshake, int64_t now_ns, const fw_datagram *hello, bool busy)
+{
+    if (hello->size < FW_HELLO_BYTES) return FW_HANDSHAKE_REJECTED;
+    if (hello->bytes[1] != FW_WIRE_VERSION) return refuse(handshake, now_ns, hello, REFUSED_VERSION);
+    if (hello->size != FW_HELLO_BYTES) return FW_HANDSHAKE_REJECTED;
+
+    bool found;
+    fw_candidate *slot = slot_for(handshake, now_ns, hello->bytes, &found);
+    if (!found) {
+        fw_noise noise;
+        uint8_t pairing[FW_PAIRING_BYTES], welcome[FW_WELCOME_BYTES] = {FW_PACKET_WELCOME};
+        fw_noise_start(&noise, PROLOGUE, sizeof PROLOGUE, &handshake->key);
+        if (!fw_noise_read(&noise, hello->bytes + 2, pairing, sizeof pairing))
+            return refuse(handshake, now_ns, hello, REFUSED_KEY);
+        bool resumes = !sodium_is_zero(pairing, sizeof pairing) &&
+                       sodium_memcmp(pairing, handshake->pairing, sizeof pairing) == 0;
+        if (busy && !resumes) return refuse(handshake, now_ns, hello, REFUSED_BUSY);
+
+        uint8_t verdict = resumes ? VERDICT_RESUMED : VERDICT_NEW;
+        if (!afford(&handshake->welcomes_paid_ns, now_ns) ||
+            !write_message(handshake, &noise, &verdict, 1, welcome + 1))
+            return FW_HANDSHAKE_REJECTED;
+        make_session(handshake, &noise, false, verdict, &slot->session);
+        memcpy(slot->hello, hello->bytes, sizeof slot->hello);
+        memcpy(slot->welcome, welcome, sizeof slot->welcome);
+    }
+    slot->expires_ns = now_ns + CANDIDATE_LASTS_NS;
+    answer(handshake, &hello->address, slot->welcome, sizeof slot->welcome);
+    return FW_HANDSHAKE_HANDLED;
+}
+
+fw_handshake_result fw_handshake_receive(fw_handshake *handshake, int64_t now_ns, const fw_datagram *datagram,
+                                         bool busy, fw_session *session)
+{
+    const uint8_t *bytes = datagram->bytes;
+    if (handshake->called_count == 0)
+        return bytes[0] == FW_PACKET_HELLO ? on_hello(handshake, now_ns, datagram, busy) : FW_HANDSHAKE_REJECTED;
+    if (!handshake->calling) return FW_HANDSHAKE_HANDLED; /* an answer to a repeated hello */
+
+    if (bytes[0] == FW_PACKET_REFUSAL && datagram->size == REFUSAL_BYTES &&
+        memcmp(bytes + 2, handshake->hello + 2, ECHO_BYTES) == 0) {
+        handshake->refusal = refusal_status(bytes[1]);
+        return FW_HANDSHAKE_HANDLED;
+    }
+    uint8_t verdict;
+    if (bytes[0] != FW_PACKET_WELCOME || datagram->size != FW_WELCOME_BYTES ||
+        !fw_noise_read(&handshake->noise, bytes + 1, &verdict, 1))
+        return FW_HANDSHAKE_REJECTED;
+    make_session(handshake, &handshake->noise, true, verdict, session);
+    return FW_HANDSHAKE_WELCOMED;
+}
+
+void fw_handshake_settle(fw_handshake *handshake, const fw_session *session)
+{
+    memcpy(handshake->pairing, session->pairing, sizeof handshake->pairing);
+    handshake->calling = false;
+    handshake->refusal = FW_OK;
+    sodium_memzero(handshake->candidates, sizeof handshake->candidates);
+}

@@ -1,0 +1,71 @@
+/* Agrees on session keys. The caller repeats a hello until it is welcomed; the listener keeps a few
+ * candidates, and admits one only when a sealed packet proves it, since a hello can be replayed. */
+#ifndef FW_LINK_HANDSHAKE_H
+#define FW_LINK_HANDSHAKE_H
+
+#include "feelwire/site.h"
+#include "link/noise.h"
+
+enum { FW_WIRE_VERSION = 1 };
+enum { FW_PACKET_HELLO = 1, FW_PACKET_WELCOME, FW_PACKET_REFUSAL, FW_PACKET_LONG, FW_PACKET_SHORT = 0x80 };
+enum {
+    FW_PAIRING_BYTES = 8,
+    FW_HELLO_BYTES = 2 + FW_NOISE_OVERHEAD + FW_PAIRING_BYTES,
+    FW_WELCOME_BYTES = 1 + FW_NOISE_OVERHEAD + 1,
+    FW_MAX_CANDIDATES = 8,
+    FW_MAX_CALLED = 8,
+    FW_MAX_ANSWERS = 8,
+};
+
+typedef struct {
+    fw_session_keys keys;
+    /* Names the shared state of two sites. A session that resumes it keeps counters, streams and queues. */
+    uint8_t pairing[FW_PAIRING_BYTES];
+    bool resumes;
+} fw_session;
+
+typedef struct {
+    int64_t expires_ns; /* 0: free */
+    uint8_t hello[FW_HELLO_BYTES], welcome[FW_WELCOME_BYTES];
+    fw_session session;
+} fw_candidate;
+
+typedef struct {
+    fw_address address;
+    size_t size;
+    uint8_t bytes[FW_WELCOME_BYTES];
+} fw_answer;
+
+typedef struct {
+    fw_key key;
+    uint8_t entropy[FW_NOISE_KEY];
+    uint8_t pairing[FW_PAIRING_BYTES]; /* the present one; zeros for none */
+
+    fw_address called[FW_MAX_CALLED];
+    size_t called_count, hellos;
+    bool calling;
+    int64_t call_started_ns, next_hello_ns;
+    fw_noise noise;
+    uint8_t hello[FW_HELLO_BYTES];
+    fw_status refusal; /* the latest, from either side; it is a hint for the user and changes nothing */
+
+    fw_candidate candidates[FW_MAX_CANDIDATES];
+    fw_answer answers[FW_MAX_ANSWERS];
+    size_t answer_count;
+    int64_t refusals_paid_ns, welcomes_paid_ns;
+} fw_handshake;
+
+/* Gives a datagram if an answer waits or, with `wanted`, a hello is due. */
+bool fw_handshake_transmit(fw_handshake *handshake, int64_t now_ns, bool wanted, fw_datagram *datagram);
+int64_t fw_handshake_deadline(const fw_handshake *handshake, bool wanted);
+
+typedef enum { FW_HANDSHAKE_REJECTED, FW_HANDSHAKE_HANDLED, FW_HANDSHAKE_WELCOMED } fw_handshake_result;
+
+/* `busy`: a far site is alive, so only it may have a new session. Fills *session when welcomed. */
+fw_handshake_result fw_handshake_receive(fw_handshake *handshake, int64_t now_ns, const fw_datagram *datagram,
+                                         bool busy, fw_session *session);
+
+/* A session has begun: ends the call, forgets the candidates and remembers the pairing. */
+void fw_handshake_settle(fw_handshake *handshake, const fw_session *session);
+
+#endif

@@ -1,0 +1,277 @@
+#include "link/link.h"
+
+#include "base/numbers.h"
+
+#include <sodium.h>
+
+static const int64_t REPORT_EVERY_NS = FW_MS(100), REPORT_EARLY_NS = FW_MS(5);
+static const int64_t WORRY_AFTER_NS = FW_MS(400), PROBE_EVERY_NS = FW_MS(40), DEAD_AFTER_NS = FW_SECONDS(1);
+/* An address that has been silent this long may be someone else's by now, so it gets reports alone. */
+static const int64_t CONSENT_NS = FW_SECONDS(15);
+static const int64_t OLD_KEY_LASTS_NS = FW_SECONDS(10), GOODBYE_EVERY_NS = FW_MS(20);
+
+enum { GOODBYES = 25, REPORT_ASKS = 1 };
+enum { SHORT_HEADER = 2, SHORT_BITS = 15, LONG_HEADER = 7, SHORT_REACH = 1 << (SHORT_BITS - 2) };
+
+void fw_link_init(fw_link *link, const fw_key *key, const uint8_t entropy[FW_NOISE_KEY], int64_t rekey_after_ns)
+{
+    link->handshake.key = *key;
+    memcpy(link->handshake.entropy, entropy, FW_NOISE_KEY);
+    link->rekey_after_ns = rekey_after_ns;
+}
+
+void fw_link_wipe(fw_link *link)
+{
+    sodium_memzero(link, sizeof *link);
+}
+
+static bool in_session(const fw_link *link)
+{
+    return link->state == FW_LINK_UP || link->state == FW_LINK_LOST || link->state == FW_LINK_UNHEARD;
+}
+
+static void forget_old_key(fw_link *link)
+{
+    sodium_memzero(link->old_key, sizeof link->old_key);
+    link->old_key_until_ns = 0;
+}
+
+static void check_liveness(fw_link *link, int64_t now_ns)
+{
+    if (!in_session(link)) return;
+    fw_link_state state = now_ns - link->heard_ns >= DEAD_AFTER_NS          ? FW_LINK_LOST
+                          : now_ns - link->acknowledged_ns >= DEAD_AFTER_NS ? FW_LINK_UNHEARD
+                                                                            : FW_LINK_UP;
+    link->outages += link->state == FW_LINK_UP && state != FW_LINK_UP;
+    link->state = state;
+    if (link->old_key_until_ns && now_ns > link->old_key_until_ns) forget_old_key(link);
+}
+
+static void begin_session(fw_link *link, int64_t now_ns, const fw_session *session, const fw_address *from)
+{
+    if (!session->resumes) {
+        forget_old_key(link);
+        link->window = (fw_window){0};
+        link->path = (fw_path_model){0};
+        link->far_sites++;
+    } else if (link->keys_proved) {
+        memcpy(link->old_key, link->keys.receive, sizeof link->old_key);
+        link->old_key_until_ns = now_ns + OLD_KEY_LASTS_NS;
+    }
+    link->keys = session->keys;
+    link->keys_proved = false;
+    link->far_address = *from;
+    link->state = FW_LINK_UP;
+    link->keyed_ns = link->heard_ns = link->acknowledged_ns = now_ns;
+    link->reported_ns = FW_LONG_AGO;
+    link->handshakes++;
+    fw_handshake_settle(&link->handshake, session);
+}
+
+typedef struct {
+    const fw_datagram *datagram;
+    size_t header_size;
+    int64_t counter;
+} sealed;
+
+static bool opens(const sealed *in, const uint8_t *key, fw_packet *packet)
+{
+    const uint8_t *bytes = in->datagram->bytes;
+    return fw_noise_open(key, (uint64_t)in->counter, bytes, in->header_size, bytes + in->header_size,
+                         packet->size, packet->bytes);
+}
+
+static bool opens_in_session(fw_link *link, const sealed *in, fw_packet *packet)
+{
+    /* A goodbye may overtake the last samples. */
+    if (link->state == FW_LINK_WAITING || !fw_window_admits(&link->window, in->counter)) return false;
+    if (opens(in, link->keys.receive, packet)) return link->keys_proved = true;
+    return link->old_key_until_ns && opens(in, link->old_key, packet);
+}
+
+static bool busy(const fw_link *link, int64_t now_ns)
+{
+    return in_session(link) && now_ns - link->heard_ns < DEAD_AFTER_NS;
+}
+
+static bool opens_for_candidate(fw_link *link, int64_t now_ns, const sealed *in, fw_packet *packet)
+{
+    for (size_t i = 0; i < FW_MAX_CANDIDATES && in->header_size == LONG_HEADER; i++) {
+        const fw_candidate *candidate = &link->handshake.candidates[i];
+        bool may = candidate->session.resumes ? fw_window_admits(&link->window, in->counter)
+                                              : in->counter > 0 && !busy(link, now_ns);
+        if (candidate->expires_ns <= now_ns || !may || !opens(in, candidate->session.keys.receive, packet))
+            continue;
+        begin_session(link, now_ns, &candidate->session, &in->datagram->address);
+        return link->keys_proved = true;
+    }
+    return false;
+}
+
+static bool receive_sealed(fw_link *link, int64_t now_ns, const fw_datagram *datagram, fw_packet *packet)
+{
+    bool is_short = datagram->bytes[0] & FW_PACKET_SHORT;
+    sealed in = {datagram, is_short ? SHORT_HEADER : LONG_HEADER, 0};
+    if (datagram->size < in.header_size + FW_NOISE_TAG) return false;
+    packet->size = datagram->size - in.header_size - FW_NOISE_TAG;
+    if (packet->size > sizeof packet->bytes) return false;
+
+    uint64_t header = fw_get_uint(&(fw_in){datagram->bytes, datagram->size, false}, in.header_size);
+    in.counter = is_short ? fw_unwrap(header, SHORT_BITS, link->window.highest)
+                          : (int64_t)(header & UINT64_C(0xffffffffffff));
+    if (!opens_in_session(link, &in, packet) && !opens_for_candidate(link, now_ns, &in, packet)) return false;
+
+    if (in.counter > link->window.highest) link->far_address = datagram->address;
+    fw_window_mark(&link->window, in.counter);
+    fw_path_on_packet(&link->path, now_ns, in.counter, datagram->size);
+    link->heard_ns = now_ns;
+    link->received++;
+    return true;
+}
+
+bool fw_link_receive(fw_link *link, int64_t now_ns, const fw_datagram *datagram, fw_packet *packet)
+{
+    if (link->state == FW_LINK_CLOSED) return false;
+    if (datagram->size == 0 || datagram->size > FW_MAX_DATAGRAM) {
+        link->rejected++;
+        return false;
+    }
+    if (datagram->bytes[0] >= FW_PACKET_LONG) {
+        bool genuine = receive_sealed(link, now_ns, datagram, packet);
+        link->rejected += !genuine;
+        return genuine;
+    }
+    if (link->leaving) return false;
+    fw_session session;
+    fw_handshake_result result =
+        fw_handshake_receive(&link->handshake, now_ns, datagram, busy(link, now_ns), &session);
+    if (result == FW_HANDSHAKE_WELCOMED) begin_session(link, now_ns, &session, &datagram->address);
+    sodium_memzero(&session, sizeof session);
+    link->rejected += result == FW_HANDSHAKE_REJECTED;
+    return false;
+}
+
+void fw_link_on_frame(fw_link *link, int64_t now_ns, uint8_t type, fw_in *body)
+{
+    if (type == FW_FRAME_GOODBYE) {
+        link->report_asked = !link->leaving && body->left == 0;
+        link->state = link->leaving ? FW_LINK_CLOSED : FW_LINK_LEFT;
+    } else if (type == FW_FRAME_REPORT && in_session(link)) {
+        int64_t far_highest = link->path.far_highest;
+        link->report_asked |= fw_get_uint(body, 1) & REPORT_ASKS;
+        fw_path_read_report(&link->path, now_ns, body);
+        if (link->path.far_highest > far_highest) link->acknowledged_ns = now_ns;
+    }
+}
+
+/* The caller answers every trouble with a new handshake, since the far site may have restarted. */
+static bool wants_handshake(const fw_link *link, int64_t now_ns)
+{
+    return !link->leaving && (link->state != FW_LINK_UP || now_ns - link->keyed_ns >= link->rekey_after_ns);
+}
+
+bool fw_link_transmit(fw_link *link, int64_t now_ns, fw_datagram *datagram)
+{
+    check_liveness(link, now_ns);
+    return fw_handshake_transmit(&link->handshake, now_ns, wants_handshake(link, now_ns), datagram);
+}
+
+bool fw_link_carries(const fw_link *link, int64_t now_ns)
+{
+    return in_session(link) && now_ns - link->heard_ns < CONSENT_NS;
+}
+
+static bool worried(const fw_link *link, int64_t now_ns)
+{
+    return link->state == FW_LINK_UP && now_ns - link->acknowledged_ns >= WORRY_AFTER_NS;
+}
+
+static int64_t report_due_ns(const fw_link *link)
+{
+    if (link->leaving) return link->reported_ns + GOODBYE_EVERY_NS;
+    if (link->report_asked) return link->reported_ns + REPORT_EARLY_NS + FW_MS(1);
+    bool probing = !link->path.timed || worried(link, link->reported_ns);
+    return link->reported_ns + (probing && link->state == FW_LINK_UP ? PROBE_EVERY_NS : REPORT_EVERY_NS);
+}
+
+static bool owes_goodbye(const fw_link *link)
+{
+    return link->state == FW_LINK_LEFT && link->report_asked;
+}
+
+void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *packet)
+{
+    if (owes_goodbye(link)) {
+        uint8_t answer[] = {1};
+        link->report_asked = !fw_packet_add(packet, FW_FRAME_GOODBYE, &(fw_out){answer, 1, 1, false});
+    }
+    if (!in_session(link)) return;
+    /* Samples cannot be dated without our clock, so it goes with them until the far site has it. */
+    bool early = leaves_anyway && !link->leaving &&
+                 (!link->path.timed || now_ns + REPORT_EARLY_NS >= report_due_ns(link));
+    if (now_ns < report_due_ns(link) && !early) return;
+
+    uint8_t bytes[96];
+    fw_out body = FW_OUT(bytes);
+    if (!link->leaving) {
+        fw_put_uint(&body, worried(link, now_ns) ? REPORT_ASKS : 0, 1);
+        fw_path_write_report(&link->path, &link->window, now_ns, &body);
+    }
+    if (!fw_packet_add(packet, link->leaving ? FW_FRAME_GOODBYE : FW_FRAME_REPORT, &body)) return;
+    link->reported_ns = now_ns;
+    link->report_asked = false;
+    if (link->leaving && --link->goodbyes_left == 0) link->state = FW_LINK_CLOSED;
+}
+
+void fw_link_seal(fw_link *link, fw_packet *packet, fw_datagram *datagram)
+{
+    fw_packet_finish(packet);
+    uint64_t counter = (uint64_t)++link->counter;
+    fw_out header = FW_OUT(datagram->bytes);
+    if (link->keys_proved && link->path.far_highest > 0 && link->counter - link->path.far_highest < SHORT_REACH) {
+        fw_put_uint(&header, counter | FW_PACKET_SHORT << 8, SHORT_HEADER);
+    } else {
+        fw_put_uint(&header, FW_PACKET_LONG, 1);
+        fw_put_uint(&header, counter, LONG_HEADER - 1);
+    }
+    fw_noise_seal(link->keys.send, counter, header.bytes, header.size, packet->bytes, packet->size,
+                  header.bytes + header.size);
+    datagram->size = header.size + packet->size + FW_NOISE_TAG;
+    datagram->address = link->far_address;
+    link->sent++;
+}
+
+int64_t fw_link_deadline(const fw_link *link)
+{
+    /* Reports fall due often enough to serve the slower timers too. */
+    int64_t report_ns = in_session(link) ? report_due_ns(link) : owes_goodbye(link) ? 0 : FW_NEVER;
+    return fw_min(report_ns, fw_handshake_deadline(&link->handshake, wants_handshake(link, link->reported_ns)));
+}
+
+void fw_link_leave(fw_link *link)
+{
+    if (link->leaving) return;
+    link->leaving = true;
+    link->goodbyes_left = GOODBYES;
+    if (!in_session(link)) link->state = FW_LINK_CLOSED;
+}
+
+void fw_link_describe(const fw_link *link, int64_t now_ns, fw_site_status *status)
+{
+    fw_status refusal = link->handshake.refusal;
+    status->state = link->state;
+    status->trouble = link->state == FW_LINK_UP ? FW_OK : refusal != FW_OK ? refusal : FW_ERR_NO_ANSWER;
+    status->handshakes = link->handshakes;
+    status->far_sites = link->far_sites;
+    status->outages = link->outages;
+    status->packets_sent = link->sent;
+    status->packets_received = link->received;
+    status->packets_rejected = link->rejected;
+    fw_path_describe(&link->path, now_ns, status);
+}
+
+const char *fw_link_state_text(fw_link_state state)
+{
+    static const char *const WORDS[] = {"waiting", "up", "lost", "unheard", "left", "closed"};
+    return (size_t)state < FW_COUNT(WORDS) ? WORDS[state] : "unknown";
+}

@@ -1,0 +1,146 @@
+#include "link/path.h"
+
+#include "base/numbers.h"
+
+#include <math.h>
+
+/* A packet counts as lost once it is this much later than one sent after it. */
+static const int64_t COUNT_EVERY_NS = FW_MS(90);
+static const double COUNT_MEMORY_S = 2, THROUGHPUT_MEMORY_S = 0.5;
+static const double DELAY_GAIN = 1.0 / 8, JITTER_GAIN = 1.0 / 16;
+static const double COUNT_STEPS = 8; /* per packet, on the wire */
+enum { LONGEST_RUN = 64 };           /* the rest of a longer run is an outage, which repeats cannot mend */
+
+void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, size_t size)
+{
+    if (path->counted == 0) {
+        path->counted = path->settling = counter;
+        path->counted_ns = now_ns;
+    }
+    path->bytes_uncounted += size + FW_IP_UDP_HEADERS;
+}
+
+static void count_loss(fw_path_model *path, const fw_window *window)
+{
+    fw_direction *in = &path->in;
+    int64_t first = fw_max(path->counted, window->highest - FW_WINDOW_PACKETS) + 1;
+    in->lost_ever += (uint64_t)(first - path->counted - 1);
+    for (int64_t counter = first; counter <= path->settling; counter++) {
+        path->run = fw_window_has(window, counter) ? 0 : path->run + 1;
+        in->lost_ever += path->run > 0;
+        if (path->run > LONGEST_RUN) continue;
+        in->packets += 1;
+        in->lost += path->run > 0;
+        in->runs += path->run == 1;
+    }
+    path->counted = fw_max(path->settling, first - 1);
+    path->settling = window->highest;
+}
+
+static void count(fw_path_model *path, const fw_window *window, int64_t now_ns)
+{
+    if (path->counted == 0 || now_ns - path->counted_ns < COUNT_EVERY_NS) return;
+    fw_direction *in = &path->in;
+    double seconds = fw_seconds(now_ns - path->counted_ns), kept = COUNT_MEMORY_S / (COUNT_MEMORY_S + seconds);
+    in->packets *= kept, in->lost *= kept, in->runs *= kept;
+    count_loss(path, window);
+
+    double kbit_per_s = (double)path->bytes_uncounted * 8e-3 / seconds;
+    double gain = in->kbit_per_s > 0 ? seconds / (THROUGHPUT_MEMORY_S + seconds) : 1;
+    in->kbit_per_s += gain * (kbit_per_s - in->kbit_per_s);
+    path->bytes_uncounted = 0;
+    path->counted_ns = now_ns;
+}
+
+void fw_path_write_report(fw_path_model *path, const fw_window *window, int64_t now_ns, fw_out *body)
+{
+    count(path, window, now_ns);
+    fw_put_time(body, now_ns);
+    fw_put_varint(body, (uint64_t)window->highest);
+    if (!path->clock.known) return;
+    fw_put_time(body, path->far_report_ns);
+    fw_put_time(body, fw_max(now_ns - path->far_report_heard_ns, 0));
+    fw_put_varint(body, (uint64_t)fw_round(path->in.packets * COUNT_STEPS));
+    fw_put_varint(body, (uint64_t)fw_round(path->in.lost * COUNT_STEPS));
+    fw_put_varint(body, (uint64_t)fw_round(path->in.runs * COUNT_STEPS));
+    fw_put_varint(body, path->in.lost_ever);
+    fw_put_varint(body, (uint64_t)fw_round(path->in.kbit_per_s * 10));
+}
+
+static void note_delay(fw_direction *direction, int64_t delay_ns, bool first)
+{
+    double delay = (double)fw_within(delay_ns, 0, FW_SECONDS(60));
+    if (first) direction->delay_ns = direction->last_delay_ns = delay;
+    direction->delay_ns += DELAY_GAIN * (delay - direction->delay_ns);
+    direction->jitter_ns += JITTER_GAIN * (fabs(delay - direction->last_delay_ns) - direction->jitter_ns);
+    direction->last_delay_ns = delay;
+}
+
+static void read_echo(fw_path_model *path, int64_t now_ns, int64_t far_sent_ns, fw_in *body)
+{
+    int64_t sent_ns = fw_get_time(body), held_ns = fw_get_time(body);
+    fw_direction out = path->out;
+    out.packets = (double)fw_get_varint(body) / COUNT_STEPS;
+    out.lost = fmin((double)fw_get_varint(body) / COUNT_STEPS, out.packets);
+    out.runs = fmin((double)fw_get_varint(body) / COUNT_STEPS, out.lost);
+    out.lost_ever = (uint64_t)fw_get_varint(body);
+    out.kbit_per_s = (double)fw_get_varint(body) / 10;
+    if (body->failed || sent_ns > now_ns || held_ns > far_sent_ns) return;
+    path->out = out;
+    if (held_ns > FW_SECONDS(2)) return; /* skew would spoil so slow an exchange */
+
+    fw_clock_exchange(&path->clock, sent_ns, far_sent_ns - held_ns, far_sent_ns, now_ns);
+    int64_t offset_ns = fw_clock_offset(&path->clock, now_ns);
+    note_delay(&path->in, now_ns + offset_ns - far_sent_ns, !path->timed);
+    if (!path->timed || sent_ns > path->echoed_ns)
+        note_delay(&path->out, far_sent_ns - held_ns - offset_ns - sent_ns, !path->timed);
+    path->echoed_ns = sent_ns;
+    path->timed = true;
+}
+
+void fw_path_read_report(fw_path_model *path, int64_t now_ns, fw_in *body)
+{
+    int64_t far_sent_ns = fw_get_time(body), far_highest = fw_get_varint(body);
+    if (body->failed || (path->clock.known && far_sent_ns < path->far_report_ns)) return;
+    path->far_highest = fw_max(path->far_highest, far_highest);
+    path->far_report_ns = far_sent_ns;
+    path->far_report_heard_ns = now_ns;
+    fw_clock_guess(&path->clock, now_ns, far_sent_ns);
+    if (body->left > 0) read_echo(path, now_ns, far_sent_ns, body);
+}
+
+fw_outlook fw_path_outlook(const fw_path_model *path)
+{
+    const fw_direction *out = &path->out, *in = &path->in;
+    double loss = (out->lost + 1) / (out->packets + 4);
+    double burst = (out->lost + 1) / (out->runs + 1);
+    double trip_ns = out->delay_ns + in->delay_ns + 2 * (out->jitter_ns + in->jitter_ns);
+    return (fw_outlook){
+        .loss = loss,
+        .loss_after_loss = fmax(loss, 1 - 1 / burst),
+        .burst = burst,
+        .answer_within_ns = path->timed ? fw_round(trip_ns) : FW_MS(200),
+    };
+}
+
+static fw_path describe(const fw_direction *direction)
+{
+    return (fw_path){
+        .delay_ns = fw_round(direction->delay_ns),
+        .jitter_ns = fw_round(direction->jitter_ns),
+        .loss = direction->packets > 0 ? direction->lost / direction->packets : 0,
+        .burst = direction->runs > 0.1 ? direction->lost / direction->runs : 0,
+        .kbit_per_s = direction->kbit_per_s,
+    };
+}
+
+void fw_path_describe(const fw_path_model *path, int64_t now_ns, fw_site_status *status)
+{
+    status->out = describe(&path->out);
+    status->in = describe(&path->in);
+    status->round_trip_ns = status->out.delay_ns + status->in.delay_ns;
+    status->clock_offset_ns = fw_clock_offset(&path->clock, now_ns);
+    status->clock_skew_ppm = path->clock.skew * 1e6;
+    status->packets_lost_out = path->out.lost_ever;
+    status->packets_lost_in = path->in.lost_ever;
+}

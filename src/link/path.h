@@ -1,0 +1,45 @@
+/* The path model: delay, jitter, loss and throughput in each direction, and the far clock.
+ * Each site measures what reaches it and tells the other in report frames. */
+#ifndef FW_LINK_PATH_H
+#define FW_LINK_PATH_H
+
+#include "link/clock_sync.h"
+#include "link/frame.h"
+#include "link/window.h"
+
+typedef struct {
+    double packets, lost, runs; /* recent counts, fading with a memory of two seconds */
+    uint64_t lost_ever;
+    double kbit_per_s;
+    double delay_ns, jitter_ns, last_delay_ns;
+} fw_direction;
+
+/* Zeroed, it is ready for a new far site. */
+typedef struct {
+    fw_direction out, in;
+    fw_clock_sync clock;
+    bool timed;            /* a round trip has completed */
+    int64_t far_highest;   /* the highest of our counters that the far site has seen */
+    int64_t far_report_ns; /* the newest far report's timestamp, and when it came */
+    int64_t far_report_heard_ns;
+    int64_t echoed_ns; /* the newest of our reports that came back */
+
+    int64_t counted_ns;        /* when loss and throughput were last counted */
+    int64_t counted, settling; /* counters up to the first are judged; up to the second will be next */
+    int64_t run;
+    uint64_t bytes_uncounted;
+} fw_path_model;
+
+/* What a sender should plan for. While few packets have been counted it errs towards loss. */
+typedef struct {
+    double loss, loss_after_loss, burst;
+    int64_t answer_within_ns; /* a round trip, generously */
+} fw_outlook;
+
+void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, size_t size);
+void fw_path_write_report(fw_path_model *path, const fw_window *window, int64_t now_ns, fw_out *body);
+void fw_path_read_report(fw_path_model *path, int64_t now_ns, fw_in *body);
+fw_outlook fw_path_outlook(const fw_path_model *path);
+void fw_path_describe(const fw_path_model *path, int64_t now_ns, fw_site_status *status);
+
+#endif

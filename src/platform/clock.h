@@ -1,0 +1,12 @@
+/* fw_now_ns() and fw_sleep_until() are public; these are the rest. */
+#ifndef FW_PLATFORM_CLOCK_H
+#define FW_PLATFORM_CLOCK_H
+
+#include "feelwire/types.h"
+
+int64_t fw_unix_ns(void);
+
+/* Asks that this thread's timers fire on time; by default Linux may let them slip by 50 µs. */
+void fw_tighten_timers(void);
+
+#endif

@@ -1,0 +1,158 @@
+#include "platform/socket.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "platform/address.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { RECEIVE_BUFFER_BYTES = 1 << 20 };
+
+typedef struct {
+    _Alignas(struct cmsghdr) char bytes[CMSG_SPACE(sizeof(struct in6_pktinfo))];
+} control_room;
+
+static void set_option(const fw_socket *socket, int level, int name, int value)
+{
+    setsockopt(socket->handle, level, name, &value, sizeof value);
+}
+
+static fw_status bind_to(fw_socket *socket, const fw_address *address, const char *text, fw_error *error)
+{
+    struct sockaddr_storage system;
+    socklen_t size = fw_address_to_system(address, socket->family, &system);
+    if (size == 0) return FW_FAIL(error, FW_ERR_ADDRESS, "cannot listen on %s: this machine has no IPv6", text);
+    if (bind(socket->handle, (struct sockaddr *)&system, size) == 0 &&
+        getsockname(socket->handle, (struct sockaddr *)&system, &size) == 0) {
+        socket->port = fw_address_from_system((struct sockaddr *)&system).port;
+        return FW_OK;
+    }
+    if (errno == EADDRINUSE)
+        return FW_FAIL(error, FW_ERR_PORT_IN_USE,
+                       "cannot listen on %s: UDP port %u is in use; end the program that holds it, or choose another",
+                       text, address->port);
+    if (errno == EADDRNOTAVAIL)
+        return FW_FAIL(error, FW_ERR_ADDRESS, "cannot listen on %s: that is not an address of this machine", text);
+    return FW_FAIL(error, FW_ERR_SYSTEM, "cannot listen on %s: %s", text, strerror(errno));
+}
+
+static int open_handle(int family)
+{
+    return socket(family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+}
+
+fw_status fw_socket_open(fw_socket *socket, const char *address, fw_error *error)
+{
+    *socket = (fw_socket){.handle = -1};
+    fw_address local = {0};
+    fw_status status = address ? fw_address_resolve(address, true, &local, &(size_t){1}, error) : FW_OK;
+    if (status != FW_OK) return status;
+
+    socket->handle = open_handle(socket->family = AF_INET6);
+    if (socket->handle < 0) socket->handle = open_handle(socket->family = AF_INET);
+    if (socket->handle < 0) return FW_FAIL(error, FW_ERR_SYSTEM, "cannot open a socket: %s", strerror(errno));
+    set_option(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+    set_option(socket, SOL_SOCKET, SO_RCVBUF, RECEIVE_BUFFER_BYTES);
+    /* A listener answers from the address that was called, or the caller's firewall would drop the answer.
+     * A caller wants to hear of closed ports. */
+    set_option(socket, IPPROTO_IPV6, address ? IPV6_RECVPKTINFO : IPV6_RECVERR, 1);
+    set_option(socket, IPPROTO_IP, IP_RECVERR, !address);
+
+    status = bind_to(socket, &local, address ? address : "a free port", error);
+    if (status != FW_OK) fw_socket_close(socket);
+    return status;
+}
+
+void fw_socket_close(fw_socket *socket)
+{
+    if (socket->handle >= 0) close(socket->handle);
+    socket->handle = -1;
+}
+
+void fw_socket_send(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size)
+{
+    struct sockaddr_storage system;
+    struct iovec part = {(void *)bytes, size};
+    struct msghdr message = {.msg_name = &system, .msg_iov = &part, .msg_iovlen = 1};
+    message.msg_namelen = fw_address_to_system(to, socket->family, &system);
+    if (message.msg_namelen == 0) return;
+
+    control_room control = {0};
+    struct in6_pktinfo source = {0};
+    memcpy(&source.ipi6_addr, to->local_ip, sizeof to->local_ip);
+    if (!IN6_IS_ADDR_UNSPECIFIED(&source.ipi6_addr)) {
+        message.msg_control = control.bytes;
+        message.msg_controllen = sizeof control.bytes;
+        struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+        *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof source), .cmsg_level = IPPROTO_IPV6, .cmsg_type = IPV6_PKTINFO};
+        memcpy(CMSG_DATA(header), &source, sizeof source);
+    }
+    if (sendmsg(socket->handle, &message, 0) >= 0 || errno == EAGAIN) return;
+
+    /* The error may be an earlier packet's, or the source address may be gone. */
+    socket->refused |= errno == ECONNREFUSED;
+    message.msg_control = NULL;
+    message.msg_controllen = 0;
+    sendmsg(socket->handle, &message, 0);
+}
+
+static void note_local_ip(struct msghdr *message, fw_address *from)
+{
+    const struct cmsghdr *header = CMSG_FIRSTHDR(message);
+    if (header && header->cmsg_level == IPPROTO_IPV6 && header->cmsg_type == IPV6_PKTINFO)
+        memcpy(from->local_ip, CMSG_DATA(header) + offsetof(struct in6_pktinfo, ipi6_addr), sizeof from->local_ip);
+}
+
+size_t fw_socket_receive(fw_socket *socket, fw_parcel *parcels, size_t count)
+{
+    struct mmsghdr messages[FW_MAX_BATCH];
+    struct iovec parts[FW_MAX_BATCH];
+    struct sockaddr_storage senders[FW_MAX_BATCH];
+    control_room controls[FW_MAX_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = (struct iovec){parcels[i].bytes, parcels[i].capacity};
+        messages[i].msg_hdr = (struct msghdr){.msg_name = &senders[i], .msg_namelen = sizeof senders[i],
+                                              .msg_iov = &parts[i], .msg_iovlen = 1,
+                                              .msg_control = controls[i].bytes, .msg_controllen = sizeof controls[i].bytes};
+    }
+    int got = recvmmsg(socket->handle, messages, (unsigned)count, MSG_TRUNC, NULL);
+    socket->refused |= got < 0 && errno == ECONNREFUSED;
+    size_t filled = 0;
+    for (; (int)filled < got && filled < count; filled++) {
+        parcels[filled].size = messages[filled].msg_len;
+        parcels[filled].from = fw_address_from_system((struct sockaddr *)&senders[filled]);
+        note_local_ip(&messages[filled].msg_hdr, &parcels[filled].from);
+    }
+    return filled;
+}
+
+/* Reported errors queue up, and keep poll() awake until they are read. */
+static void clear_errors(fw_socket *socket)
+{
+    int pending = 0;
+    getsockopt(socket->handle, SOL_SOCKET, SO_ERROR, &pending, &(socklen_t){sizeof pending});
+    socket->refused |= pending == ECONNREFUSED;
+    for (int i = 0; i < FW_MAX_BATCH && recvmsg(socket->handle, &(struct msghdr){0}, MSG_ERRQUEUE) >= 0; i++) continue;
+}
+
+unsigned fw_socket_wait(fw_socket *const *sockets, size_t count, const fw_bell *bell, int64_t until_ns)
+{
+    struct pollfd watched[FW_MAX_WAITED + 1];
+    for (size_t i = 0; i < count; i++) watched[i] = (struct pollfd){.fd = sockets[i]->handle, .events = POLLIN};
+    watched[count] = (struct pollfd){.fd = bell ? bell->handle : -1, .events = POLLIN};
+    int64_t wait_ns = fw_within(fw_max(until_ns, 0) - fw_now_ns(), 0, FW_SECONDS(3600));
+    struct timespec wait = {(time_t)(wait_ns / FW_SECONDS(1)), (long)(wait_ns % FW_SECONDS(1))};
+    if (ppoll(watched, count + 1, &wait, NULL) <= 0) return 0;
+
+    if (bell && watched[count].revents) fw_bell_clear(bell);
+    unsigned readable = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (watched[i].revents & POLLERR) clear_errors(sockets[i]);
+        if (watched[i].revents & POLLIN) readable |= 1U << i;
+    }
+    return readable;
+}

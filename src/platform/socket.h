@@ -1,0 +1,38 @@
+/* A non-blocking UDP socket for IPv4 and IPv6 together. It is never connected, so it outlives a change of
+ * address at either end. */
+#ifndef FW_PLATFORM_SOCKET_H
+#define FW_PLATFORM_SOCKET_H
+
+#include "feelwire/site.h"
+#include "platform/thread.h"
+
+enum { FW_MAX_BATCH = 16, FW_MAX_WAITED = 2 };
+
+typedef struct {
+    int handle, family;
+    uint16_t port;
+    bool refused; /* a machine has answered that the port we sent to is closed */
+} fw_socket;
+
+/* Binds to `address`, in the forms of fw_address_resolve(), or with NULL opens a socket to call from. */
+fw_status fw_socket_open(fw_socket *socket, const char *address, fw_error *error);
+void fw_socket_close(fw_socket *socket);
+
+/* What cannot leave at once is lost, as it might be anywhere on the path. */
+void fw_socket_send(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size);
+
+typedef struct {
+    uint8_t *bytes;
+    size_t capacity;
+    size_t size; /* as it came, which may be more than was kept */
+    fw_address from;
+} fw_parcel;
+
+/* Fills up to FW_MAX_BATCH parcels and returns how many. */
+size_t fw_socket_receive(fw_socket *socket, fw_parcel *parcels, size_t count);
+
+/* Sleeps until a socket has something, the bell (if any) rings, a signal comes, or until_ns.
+ * Returns a bit for each socket to read. */
+unsigned fw_socket_wait(fw_socket *const *sockets, size_t count, const fw_bell *bell, int64_t until_ns);
+
+#endif

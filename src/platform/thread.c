@@ -1,0 +1,50 @@
+#include "platform/thread.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool started = pthread_create(thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started) pthread_setname_np(*thread, "feelwire");
+    return started;
+}
+
+void fw_thread_join(fw_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+void fw_thread_yield(void)
+{
+    sched_yield();
+}
+
+bool fw_bell_open(fw_bell *bell)
+{
+    bell->handle = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    return bell->handle >= 0;
+}
+
+void fw_bell_ring(const fw_bell *bell)
+{
+    eventfd_write(bell->handle, 1);
+}
+
+void fw_bell_clear(const fw_bell *bell)
+{
+    eventfd_t rings;
+    eventfd_read(bell->handle, &rings);
+}
+
+void fw_bell_close(fw_bell *bell)
+{
+    if (bell->handle >= 0) close(bell->handle);
+    bell->handle = -1;
+}

@@ -1,0 +1,25 @@
+#ifndef FW_PLATFORM_THREAD_H
+#define FW_PLATFORM_THREAD_H
+
+#include "feelwire/types.h"
+
+#include <pthread.h>
+
+typedef pthread_t fw_thread;
+
+/* The thread takes no signals, so the application's handlers run where it expects them. */
+bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument);
+void fw_thread_join(fw_thread thread);
+void fw_thread_yield(void);
+
+/* Ends an fw_socket_wait() from another thread. Ringing never blocks. */
+typedef struct {
+    int handle;
+} fw_bell;
+
+bool fw_bell_open(fw_bell *bell);
+void fw_bell_ring(const fw_bell *bell);
+void fw_bell_clear(const fw_bell *bell);
+void fw_bell_close(fw_bell *bell);
+
+#endif

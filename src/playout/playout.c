@@ -1,0 +1,160 @@
+#include "playout/playout.h"
+
+#include "base/silence.h"
+#include "base/vec.h"
+
+#include <string.h>
+
+/* A change of lag distorts speeds, so it is either too slow to notice or soon over. */
+static const double CREEP = 0.002, HURRY = 0.2;
+static const int64_t HURRY_IF_SHORT_NS = FW_MS(4), HURRY_IF_LONG_NS = FW_MS(25);
+static const int64_t SETTLING_NS = FW_MS(700); /* at the start, every correction hurries */
+/* Speed is taken over at least this long, so that one encoder count does not look like a lunge. */
+static const int64_t SPEED_BASE_NS = FW_MS(4);
+static const double PREDICTION_DAMPING_S = 0.06;
+enum { SPEED_BASE_SEARCH = 64 };
+
+static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow)
+{
+    int64_t fastest_ns = atomic_load_explicit(&inflow->fastest_ns, memory_order_acquire);
+    if (playout->mode == FW_PLAYOUT_FIXED) return fastest_ns + playout->buffer_ns;
+    return fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire), fastest_ns + FW_MAX_BUFFER_NS);
+}
+
+static void steer(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
+{
+    int64_t short_ns = wanted_transit(playout, inflow) - playout->transit_ns;
+    /* Only a path that has changed by more than any buffer could hide makes the play head skip. */
+    if (short_ns > FW_MAX_BUFFER_NS ? playout->overrun_ns > FW_FADED_AFTER_NS : short_ns < -FW_MAX_BUFFER_NS) {
+        playout->transit_ns += short_ns;
+        playout->overrun_ns = FW_NEVER;
+        return;
+    }
+    playout->overrun_ns = 0;
+    playout->hurrying |= short_ns > HURRY_IF_SHORT_NS || short_ns < -HURRY_IF_LONG_NS ||
+                         now_ns - playout->began_ns < SETTLING_NS;
+    int64_t most_ns = fw_round((double)(now_ns - playout->read_ns) * (playout->hurrying ? HURRY : CREEP));
+    playout->transit_ns += fw_within(short_ns, -most_ns, most_ns);
+    playout->hurrying &= short_ns > most_ns || short_ns < -most_ns;
+}
+
+static bool same_layout(const fw_record *a, const fw_record *b)
+{
+    return memcmp(&a->layout, &b->layout, sizeof a->layout) == 0;
+}
+
+/* Moves `at` up to the play head. True if a later sample is here; it is then in *after. */
+static bool advance(fw_playout *playout, const fw_history *history, int64_t play_ns, fw_record *after)
+{
+    while (fw_history_get(history, fw_history_after(history, playout->at.number), after)) {
+        if (after->time_ns > play_ns) return true;
+        fw_record_copy(&playout->at, after);
+    }
+    return false;
+}
+
+static void predict(const fw_record *last, const fw_history *history, int64_t ahead_ns, fw_sample *sample)
+{
+    /* The guess levels off, then is taken back, so a stream that has stopped rests on its last sample. */
+    double lead_s = fw_seconds(fw_min(ahead_ns, FW_TRUSTED_FOR_NS));
+    lead_s *= fw_trust(ahead_ns) * PREDICTION_DAMPING_S / (PREDICTION_DAMPING_S + lead_s);
+    fw_record base;
+    for (int64_t back = 1; back <= SPEED_BASE_SEARCH && lead_s > 0; back++) {
+        if (!fw_history_get(history, last->number - back, &base)) continue;
+        int64_t span_ns = last->time_ns - base.time_ns;
+        if (span_ns > FW_LONGEST_STEP_NS || !same_layout(&base, last)) break;
+        if (span_ns < SPEED_BASE_NS) continue;
+        fw_record_blend(&base, last, 1 + lead_s / fw_seconds(span_ns), sample);
+        return;
+    }
+    fw_record_to_sample(last, sample);
+}
+
+static void play(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
+{
+    steer(playout, inflow, now_ns);
+    int64_t play_ns = now_ns - playout->transit_ns;
+    fw_record after;
+    bool bracketed = advance(playout, &inflow->history, play_ns, &after);
+    const fw_record *at = &playout->at;
+    int64_t past_ns = fw_max(play_ns - at->time_ns, 0);
+
+    if (past_ns == 0) {
+        fw_record_to_sample(at, &reading->sample);
+    } else if (bracketed && after.time_ns - at->time_ns <= FW_LONGEST_STEP_NS && same_layout(at, &after)) {
+        fw_record_blend(at, &after, (double)past_ns / (double)(after.time_ns - at->time_ns), &reading->sample);
+        reading->origin = after.number == at->number + 1 ? FW_RECEIVED : FW_INTERPOLATED;
+        reading->age_ns = -past_ns;
+    } else {
+        predict(at, &inflow->history, past_ns, &reading->sample);
+        reading->origin = FW_PREDICTED;
+        playout->overrun_ns = past_ns;
+    }
+}
+
+static void play_newest(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
+{
+    fw_record newest;
+    if (fw_history_get(&inflow->history, fw_history_newest(&inflow->history), &newest))
+        fw_record_copy(&playout->at, &newest);
+    fw_record_to_sample(&playout->at, &reading->sample);
+    playout->overrun_ns = fw_inflow_silence(inflow, now_ns, &playout->at);
+}
+
+static void begin(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
+{
+    int64_t first = atomic_load_explicit(&inflow->first, memory_order_acquire);
+    fw_record oldest;
+    if (first == playout->first ||
+        !fw_history_get(&inflow->history, fw_history_after(&inflow->history, first - 1), &oldest))
+        return;
+    fw_record_copy(&playout->at, &oldest);
+    playout->first = first;
+    playout->began_ns = playout->read_ns = now_ns;
+    playout->transit_ns = wanted_transit(playout, inflow);
+}
+
+fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
+{
+    if (now_ns < playout->read_ns) return FW_ERR_INVALID;
+    begin(playout, inflow, now_ns);
+    if (playout->first == 0) return FW_ERR_EMPTY;
+
+    reading->origin = FW_RECEIVED;
+    reading->age_ns = 0;
+    (playout->mode == FW_PLAYOUT_OFF ? play_newest : play)(playout, inflow, now_ns, reading);
+    reading->age_ns = fw_max(reading->age_ns + now_ns - playout->at.local_ns, 0);
+    playout->read_ns = now_ns;
+    if (playout->overrun_ns <= FW_TRUSTED_FOR_NS) return FW_OK;
+
+    fw_sample *sample = &reading->sample;
+    double kept = playout->hold_when_stale ? 1 : fw_trust(playout->overrun_ns);
+    sample->force_n = fw_scale(sample->force_n, kept);
+    sample->torque_nm = fw_scale(sample->torque_nm, kept);
+    sample->velocity_m_per_s = fw_scale(sample->velocity_m_per_s, kept);
+    reading->origin = FW_STALE;
+    return FW_OK;
+}
+
+fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t *taken_ns, fw_sample *sample)
+{
+    int64_t next = fw_history_after(&inflow->history, playout->handed);
+    fw_record record;
+    if (next > playout->at.number || !fw_history_get(&inflow->history, next, &record)) return FW_ERR_EMPTY;
+    playout->handed = next;
+    *taken_ns = record.local_ns;
+    fw_record_to_sample(&record, sample);
+    return FW_OK;
+}
+
+int64_t fw_playout_silence(const fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
+{
+    if (playout->first == 0) return FW_NEVER;
+    return fw_max(playout->overrun_ns, fw_inflow_silence(inflow, now_ns, &playout->at));
+}
+
+const char *fw_origin_text(fw_origin origin)
+{
+    static const char *const WORDS[] = {"received", "interpolated", "predicted", "stale"};
+    return (size_t)origin < FW_COUNT(WORDS) ? WORDS[origin] : "unknown";
+}

@@ -1,0 +1,65 @@
+#include "playout/tuner.h"
+
+#include "base/numbers.h"
+
+/* Lateness is judged in two steps: a high quantile within each block, then one across the blocks. A spike
+ * that is over before a buffer could grow to meet it thus changes nothing. */
+static const int64_t BLOCK_NS = FW_MS(100);
+enum { LATE_ONE_IN = 50, BLOCKS_OVER_ONE_IN = 4 };
+/* Waiting for repeats is worth at most this much more lag, and not worth a change below the least. */
+static const int64_t MOST_REPAIR_NS = FW_US(10000), LEAST_REPAIR_NS = FW_MS(3);
+
+static void insert_falling(int64_t *values, size_t used, size_t capacity, int64_t value)
+{
+    size_t at = used;
+    for (; at > 0 && values[at - 1] < value; at--)
+        if (at < capacity) values[at] = values[at - 1];
+    if (at < capacity) values[at] = value;
+}
+
+static void tail_add(fw_tail *tail, int64_t transit_ns)
+{
+    insert_falling(tail->slowest_ns, (size_t)fw_min(tail->count++, FW_TUNER_KEPT), FW_TUNER_KEPT, transit_ns);
+}
+
+static int64_t tail_quantile(const fw_tail *tail)
+{
+    return tail->count ? tail->slowest_ns[fw_min(tail->count / LATE_ONE_IN, FW_TUNER_KEPT - 1)] : FW_LONG_AGO;
+}
+
+static void close_block(fw_tuner *tuner)
+{
+    tuner->blocks[tuner->blocks_used++ % FW_TUNER_BLOCKS] =
+        (fw_tuner_block){tuner->block_fastest_ns, tail_quantile(&tuner->direct), tail_quantile(&tuner->first)};
+    tuner->direct.count = tuner->first.count = 0;
+
+    size_t count = (size_t)fw_min((int64_t)tuner->blocks_used, FW_TUNER_BLOCKS);
+    int64_t direct[FW_TUNER_BLOCKS] = {0}, repaired[FW_TUNER_BLOCKS] = {0};
+    tuner->fastest_ns = FW_NEVER;
+    for (size_t i = 0; i < count; i++) {
+        tuner->fastest_ns = fw_min(tuner->fastest_ns, tuner->blocks[i].fastest_ns);
+        insert_falling(direct, i, count, tuner->blocks[i].direct_ns);
+        insert_falling(repaired, i, count, tuner->blocks[i].repaired_ns);
+    }
+    size_t pick = count / BLOCKS_OVER_ONE_IN;
+    int64_t repair_ns = repaired[pick] - direct[pick];
+    tuner->enough_ns = direct[pick] + (repair_ns < LEAST_REPAIR_NS ? 0 : fw_min(repair_ns, MOST_REPAIR_NS));
+}
+
+void fw_tuner_note(fw_tuner *tuner, int64_t now_ns, int64_t transit_ns, bool direct, bool first)
+{
+    if (tuner->direct.count > 0 && now_ns >= tuner->block_end_ns && direct) close_block(tuner);
+    if (direct) {
+        if (tuner->direct.count == 0) {
+            tuner->block_end_ns = now_ns + BLOCK_NS;
+            tuner->block_fastest_ns = transit_ns;
+        }
+        tuner->block_fastest_ns = fw_min(tuner->block_fastest_ns, transit_ns);
+        tail_add(&tuner->direct, transit_ns);
+    }
+    if (first) tail_add(&tuner->first, transit_ns);
+    if (tuner->blocks_used == 0 && direct) {
+        tuner->fastest_ns = tuner->block_fastest_ns;
+        tuner->enough_ns = tail_quantile(&tuner->direct);
+    }
+}

@@ -1,0 +1,85 @@
+/* The network thread's half of a site: datagrams in, datagrams out. */
+#include "room/site.h"
+
+#include "base/numbers.h"
+
+_Static_assert(sizeof(fw_site_status) <= FW_SNAPSHOT_WORDS * sizeof(uint64_t), "the status fits a snapshot");
+
+void fw_site_publish(fw_site *site, int64_t now_ns)
+{
+    fw_site_status status = {0};
+    fw_link_describe(&site->link, now_ns, &status);
+    fw_native_describe(&site->native, &status);
+    fw_snapshot_put(&site->status, &status, sizeof status);
+}
+
+fw_site_status fw_site_get_status(const fw_site *site)
+{
+    fw_site_status status;
+    fw_snapshot_get(&site->status, &status, sizeof status);
+    status.messages_pending = fw_outbox_pending(&site->native.outbox);
+    return status;
+}
+
+fw_status fw_site_call(fw_site *site, const fw_address *addresses, size_t count)
+{
+    if (count == 0 || count > FW_MAX_CALLED) return FW_ERR_INVALID;
+    memcpy(site->link.handshake.called, addresses, count * sizeof *addresses);
+    site->link.handshake.called_count = count;
+    return FW_OK;
+}
+
+void fw_site_receive(fw_site *site, int64_t now_ns, const fw_datagram *datagram)
+{
+    if (!fw_time_fits(now_ns)) return;
+    fw_link *link = &site->link;
+    uint64_t far_sites = link->far_sites;
+    fw_packet packet;
+    bool sealed = fw_link_receive(link, now_ns, datagram, &packet);
+    if (link->far_sites != far_sites) fw_native_restart(&site->native);
+
+    fw_in frames = {packet.bytes, sealed ? packet.size : 0, false}, body;
+    for (uint8_t type; fw_frame_next(&frames, &type, &body);) {
+        fw_link_on_frame(link, now_ns, type, &body);
+        fw_native_on_frame(&site->native, now_ns, &link->path.clock, type, &body);
+    }
+    site->carrying = fw_link_carries(link, now_ns);
+}
+
+static bool transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
+{
+    fw_link *link = &site->link;
+    if (fw_link_transmit(link, now_ns, datagram)) return true;
+    site->carrying = fw_link_carries(link, now_ns);
+    if (!site->carrying) fw_native_skip(&site->native, now_ns);
+
+    bool due = site->carrying && now_ns >= fw_native_deadline(&site->native);
+    fw_packet packet;
+    fw_packet_clear(&packet);
+    fw_link_fill(link, now_ns, due, &packet);
+    if (site->carrying && (due || packet.size > 0)) {
+        fw_outlook outlook = fw_path_outlook(&link->path);
+        fw_native_fill(&site->native, now_ns, &outlook, &packet);
+    }
+    if (packet.size == 0) return false;
+    fw_link_seal(link, &packet, datagram);
+    return true;
+}
+
+bool fw_site_transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
+{
+    if (!fw_time_fits(now_ns)) return false;
+    if (transmit(site, now_ns, datagram)) return true;
+    fw_site_publish(site, now_ns); /* here, where it delays no packet */
+    return false;
+}
+
+int64_t fw_site_deadline(const fw_site *site)
+{
+    return fw_min(fw_link_deadline(&site->link), site->carrying ? fw_native_deadline(&site->native) : FW_NEVER);
+}
+
+void fw_site_leave(fw_site *site)
+{
+    fw_link_leave(&site->link);
+}

@@ -1,0 +1,141 @@
+/* The servo thread's half of a site. Nothing here waits, allocates or, but for the doorbell, enters the
+ * kernel. */
+#include "room/site.h"
+
+#include "base/numbers.h"
+#include "base/vec.h"
+#include "transport/sample_frame.h"
+
+static fw_outflow *find_writer(fw_site *site, fw_writer writer)
+{
+    return writer.generation == site->generation && writer.index < FW_MAX_STREAMS
+               ? atomic_load_explicit(&site->native.outflows[writer.index], memory_order_acquire)
+               : NULL;
+}
+
+static fw_reader_state *find_reader(fw_site *site, fw_reader reader)
+{
+    return reader.generation == site->generation && reader.index < FW_MAX_STREAMS
+               ? (fw_reader_state *)atomic_load_explicit(&site->native.inflows[reader.index], memory_order_acquire)
+               : NULL;
+}
+
+static void ring(fw_doorbell *doorbell)
+{
+    atomic_fetch_add(&doorbell->rings, 1);
+    if (atomic_load(&doorbell->asleep) && atomic_exchange(&doorbell->asleep, false))
+        doorbell->wake(doorbell->context);
+}
+
+static void commit(fw_site *site, fw_outflow *outflow, int64_t now_ns, fw_record *record)
+{
+    fw_outflow_put(outflow, now_ns, record);
+    atomic_store_explicit(&site->doorbell.tick_ns, now_ns, memory_order_relaxed);
+    ring(&site->doorbell);
+}
+
+static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample, bool key)
+{
+    fw_outflow *outflow = find_writer(site, writer);
+    if (!outflow || !fw_outflow_in_order(outflow, now_ns)) return FW_ERR_INVALID;
+    fw_record record;
+    record.layout = outflow->layout;
+    if (!fw_record_from_sample(&record, sample)) return FW_ERR_INVALID;
+    if (key) {
+        uint8_t bytes[FW_MAX_PAYLOAD];
+        fw_out payload = FW_OUT(bytes);
+        fw_values_write(&record, &payload);
+        if (!fw_outbox_post(&site->native.outbox, (uint8_t)writer.index, now_ns, bytes, payload.size))
+            return FW_ERR_FULL;
+    }
+    commit(site, outflow, now_ns, &record);
+    return FW_OK;
+}
+
+fw_status fw_write(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample)
+{
+    return write_sample(site, writer, now_ns, sample, false);
+}
+
+fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample)
+{
+    return write_sample(site, writer, now_ns, sample, true);
+}
+
+fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *reading)
+{
+    fw_reader_state *state = find_reader(site, reader);
+    fw_status status = state && fw_time_fits(now_ns)
+                           ? fw_playout_read(&state->playout, &state->inflow, now_ns, reading)
+                           : FW_ERR_INVALID;
+    if (status != FW_OK) *reading = (fw_reading){.origin = FW_STALE, .sample.orientation.w = 1};
+    return status;
+}
+
+fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t *taken_ns, fw_sample *sample)
+{
+    fw_reader_state *state = find_reader(site, reader);
+    return state ? fw_playout_next(&state->playout, &state->inflow, taken_ns, sample) : FW_ERR_INVALID;
+}
+
+fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t size)
+{
+    if (size > FW_MAX_EVENT_BYTES || (size > 0 && !bytes) || !fw_time_fits(now_ns)) return FW_ERR_INVALID;
+    if (!fw_outbox_post(&site->native.outbox, FW_EVENT_LANE, now_ns, bytes, size)) return FW_ERR_FULL;
+    ring(&site->doorbell);
+    return FW_OK;
+}
+
+fw_status fw_next_message(fw_site *site, fw_message *message)
+{
+    return fw_inbox_take(&site->native.inbox, message) ? FW_OK : FW_ERR_EMPTY;
+}
+
+/* A buffer inside the force loop would only add delay, and so cost stiffness: the newest wave is played. */
+static void hear_wave(fw_site *site, fw_coupling_input *input, fw_wave *wave)
+{
+    const fw_inflow *inflow = atomic_load_explicit(&site->native.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
+    int64_t newest = fw_history_newest(&inflow->history);
+    int64_t first = atomic_load_explicit(&inflow->first, memory_order_acquire);
+    fw_record record;
+    if (newest > site->last_wave.number && newest >= first && fw_history_get(&inflow->history, newest, &record) &&
+        fw_wave_from_record(&record, wave)) {
+        input->arrived = wave;
+        input->new_far_site = first != site->waves_first;
+        site->waves_first = first;
+        fw_record_copy(&site->last_wave, &record);
+    }
+    bool usable = newest > 0 && newest == site->last_wave.number && fw_time_fits(input->now_ns);
+    input->silence_ns = usable ? fw_inflow_silence(inflow, input->now_ns, &site->last_wave) : FW_NEVER;
+}
+
+fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *force_n)
+{
+    *force_n = (fw_vec3){0};
+    if (!site->has_device) return FW_ERR_INVALID;
+    bool valid = fw_time_fits(now_ns) && now_ns >= site->safety.tick_ns && fw_position_valid(position_m);
+
+    fw_coupling_input input = {.now_ns = now_ns, .position_m = position_m};
+    fw_wave wave;
+    hear_wave(site, &input, &wave);
+    fw_outflow *outflow = atomic_load_explicit(&site->native.outflows[FW_COUPLING_STREAM], memory_order_relaxed);
+    if (fw_coupling_tick(&site->coupling, &site->safety, &site->gains, &input, force_n) &&
+        fw_outflow_in_order(outflow, now_ns)) {
+        fw_record record;
+        fw_wave_to_record(&site->coupling.out, &record);
+        commit(site, outflow, now_ns, &record);
+    }
+    return valid ? FW_OK : FW_ERR_INVALID;
+}
+
+fw_status fw_guard(fw_site *site, fw_reader source, int64_t now_ns, fw_vec3 wanted_n, fw_vec3 *force_n)
+{
+    *force_n = (fw_vec3){0};
+    if (!site->has_device) return FW_ERR_INVALID;
+    const fw_reader_state *state = find_reader(site, source);
+    bool valid = state && fw_time_fits(now_ns) && now_ns >= site->safety.tick_ns && isfinite(fw_length(wanted_n));
+    fw_safety_begin(&site->safety, &site->gains, now_ns,
+                    valid ? fw_playout_silence(&state->playout, &state->inflow, now_ns) : FW_NEVER);
+    *force_n = fw_safety_limit(&site->safety, &site->gains, wanted_n);
+    return valid ? FW_OK : FW_ERR_INVALID;
+}

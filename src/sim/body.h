@@ -1,0 +1,46 @@
+/* A simulated device, and the simulated hand that holds it. */
+#ifndef FW_SIM_BODY_H
+#define FW_SIM_BODY_H
+
+#include "feelwire/site.h"
+
+typedef struct {
+    const char *name;
+    fw_device device;
+    double friction_n, damping_ns_per_m;
+} fw_device_model;
+
+/* A hand is a mass on a spring and damper, whose far end goes where the person aims. */
+typedef struct {
+    const char *name;
+    double mass_kg, damping_ns_per_m, stiffness_n_per_m;
+} fw_hand_model;
+
+enum { FW_DEVICE_MODELS = 6, FW_HAND_MODELS = 5 };
+extern const fw_device_model fw_device_models[FW_DEVICE_MODELS]; /* lightest first */
+extern const fw_hand_model fw_hand_models[FW_HAND_MODELS];
+
+/* NULL if there is none of that name. */
+const fw_device_model *fw_device_model_named(const char *name);
+const fw_hand_model *fw_hand_model_named(const char *name);
+
+typedef struct {
+    fw_device_model model;
+    fw_hand_model hand; /* may be changed at any time */
+    fw_vec3 position_m, velocity_m_per_s, aim_m;
+    double work_j; /* all that the motors have done on the handle */
+} fw_body;
+
+fw_body fw_body_at(const fw_device_model *model, const fw_hand_model *hand, fw_vec3 position_m);
+
+/* What the encoders report. */
+fw_vec3 fw_body_read(const fw_body *body);
+
+/* Holds the motors' force for step_s, while the aim moves evenly to aim_m. */
+void fw_body_step(fw_body *body, fw_vec3 force_n, fw_vec3 aim_m, double step_s);
+
+/* A smooth swing from 0 to 1 and back, once for each unit of `phase`. It uses no libm, so that runs agree
+ * to the bit between machines. */
+double fw_swing(double phase);
+
+#endif

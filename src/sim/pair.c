@@ -1,0 +1,105 @@
+#include "sim/pair.h"
+
+#include "base/numbers.h"
+#include "room/site.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+static void draw_bytes(fw_random *random, uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)fw_random_bits(random);
+}
+
+fw_pair_def fw_pair_def_default(uint64_t seed, const fw_lane_def *network)
+{
+    fw_pair_def def = {.seed = seed};
+    fw_random random = {~seed};
+    fw_site_def site = fw_site_def_default();
+    draw_bytes(&random, site.key.bytes, sizeof site.key.bytes);
+    for (int side = 0; side < 2; side++)
+        def.sides[side] = (fw_side_def){site, *network, (int64_t)(fw_random_bits(&random) >> 14), 0};
+    return def;
+}
+
+fw_status fw_pair_restart(fw_pair *pair, int side, fw_error *error)
+{
+    fw_side *own = &pair->sides[side];
+    uint8_t entropy[FW_NOISE_KEY];
+    draw_bytes(&pair->random, entropy, sizeof entropy);
+    fw_site_destroy(own->site);
+    fw_status status = fw_site_create_seeded(&own->def.site, entropy, &own->site, error);
+    if (status != FW_OK || side == FW_LISTENER) return status;
+    return fw_site_call(own->site, &pair->sides[FW_LISTENER].address, 1);
+}
+
+fw_status fw_pair_init(fw_pair *pair, const fw_pair_def *def, fw_error *error)
+{
+    *pair = (fw_pair){.random = {def->seed}};
+    for (int side = 0; side < 2; side++) {
+        pair->sides[side] = (fw_side){.def = def->sides[side], .address.port = (uint16_t)(1 + side)};
+        fw_lane_init(&pair->sides[side].lane, &def->sides[side].lane, fw_random_bits(&pair->random));
+    }
+    fw_status status = sodium_init() < 0 ? FW_ERR_SYSTEM : fw_pair_restart(pair, FW_CALLER, error);
+    return status == FW_OK ? fw_pair_restart(pair, FW_LISTENER, error) : status;
+}
+
+void fw_pair_free(fw_pair *pair)
+{
+    for (int side = 0; side < 2; side++) {
+        fw_site_destroy(pair->sides[side].site);
+        fw_lane_free(&pair->sides[side].lane);
+    }
+}
+
+int64_t fw_pair_clock(const fw_pair *pair, int side)
+{
+    const fw_side_def *def = &pair->sides[side].def;
+    return def->clock_start_ns + pair->now_ns + fw_round((double)pair->now_ns * def->clock_skew_ppm * 1e-6);
+}
+
+static void mix_into_hash(fw_pair *pair, const fw_datagram *datagram)
+{
+    /* A packet's last bytes are its tag, which depends on all the others. */
+    uint64_t tail = fw_get_uint(&(fw_in){datagram->bytes + datagram->size - 8, 8, false}, 8);
+    pair->hash = fw_random_bits(&(fw_random){pair->hash ^ tail ^ (uint64_t)pair->now_ns});
+}
+
+static void serve(fw_pair *pair, int side)
+{
+    fw_side *own = &pair->sides[side];
+    int64_t now_ns = fw_pair_clock(pair, side);
+    fw_datagram datagram;
+    for (fw_flight *flight; (flight = fw_lane_take(&pair->sides[!side].lane, pair->now_ns)); free(flight)) {
+        if (own->frozen || flight->to.port != own->address.port) continue;
+        datagram.address = flight->from;
+        datagram.size = flight->size;
+        memcpy(datagram.bytes, flight->bytes, flight->size);
+        fw_site_receive(own->site, now_ns, &datagram);
+    }
+    while (!own->frozen && fw_site_transmit(own->site, now_ns, &datagram)) {
+        mix_into_hash(pair, &datagram);
+        fw_lane_offer(&own->lane, pair->now_ns, &own->address, &datagram.address, datagram.bytes, datagram.size);
+    }
+}
+
+static int64_t next_due(const fw_pair *pair, int side)
+{
+    const fw_side *own = &pair->sides[side];
+    int64_t arrival_ns = fw_lane_deadline(&pair->sides[!side].lane);
+    if (own->frozen) return arrival_ns;
+    return fw_min(arrival_ns, pair->now_ns + fw_max(fw_site_deadline(own->site) - fw_pair_clock(pair, side), 0));
+}
+
+void fw_pair_run(fw_pair *pair, int64_t duration_ns)
+{
+    int64_t end_ns = pair->now_ns + duration_ns;
+    for (;;) {
+        int64_t due_ns[2] = {next_due(pair, FW_CALLER), next_due(pair, FW_LISTENER)};
+        int side = due_ns[FW_LISTENER] < due_ns[FW_CALLER];
+        if (due_ns[side] > end_ns) break;
+        pair->now_ns = due_ns[side];
+        serve(pair, side);
+    }
+    pair->now_ns = end_ns;
+}

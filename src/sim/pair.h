@@ -1,0 +1,52 @@
+/* Two real sites, with clocks of their own, joined by a simulated network. One seed fixes every byte. */
+#ifndef FW_SIM_PAIR_H
+#define FW_SIM_PAIR_H
+
+#include "sim/lane.h"
+
+enum { FW_CALLER, FW_LISTENER };
+
+typedef struct {
+    fw_site_def site;
+    fw_lane_def lane; /* from this side to the other */
+    int64_t clock_start_ns;
+    double clock_skew_ppm;
+} fw_side_def;
+
+typedef struct {
+    uint64_t seed;
+    fw_side_def sides[2];
+} fw_pair_def;
+
+typedef struct {
+    fw_side_def def;
+    fw_site *site;
+    fw_lane lane;
+    fw_address address; /* change it to roam; packets for the old one are lost */
+    bool frozen;        /* its process is stopped: it sends nothing, and what comes is lost */
+} fw_side;
+
+typedef struct {
+    int64_t now_ns; /* true time, from 0 */
+    fw_random random;
+    fw_side sides[2];
+    uint64_t hash; /* of every datagram sent, and when */
+} fw_pair;
+
+/* The same network both ways, one key, and unrelated clocks. */
+fw_pair_def fw_pair_def_default(uint64_t seed, const fw_lane_def *network);
+
+/* On failure fw_pair_free() is still due. */
+fw_status fw_pair_init(fw_pair *pair, const fw_pair_def *def, fw_error *error);
+void fw_pair_free(fw_pair *pair);
+
+/* Replaces a side's site with a new one, as if its process had been killed and started again. */
+fw_status fw_pair_restart(fw_pair *pair, int side, fw_error *error);
+
+/* What that side's clock shows: the now_ns for its servo calls. */
+int64_t fw_pair_clock(const fw_pair *pair, int side);
+
+/* Runs both network threads, and the network, for a while. */
+void fw_pair_run(fw_pair *pair, int64_t duration_ns);
+
+#endif

@@ -1,0 +1,148 @@
+#include "transport/outbox.h"
+
+#include "base/numbers.h"
+#include "transport/inbox.h"
+
+static const double WANTED_LOSS = 1e-4;
+enum { LEAST_COPIES = 2, MOST_COPIES = 8 };
+static const int64_t LEAST_GAP_NS = FW_US(800), MOST_GAP_NS = FW_MS(20);
+static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), LONGEST_ROUND_NS = FW_SECONDS(1);
+
+/* A flood of messages must not fill the path's queues in front of the samples: all copies together get
+ * 1 MB/s, and the early repeats among them 100 kB/s. */
+static const int64_t NS_PER_BYTE = 1000, BURST_NS = FW_MS(8);
+static const int64_t REPEAT_NS_PER_BYTE = 10000, REPEAT_BURST_NS = FW_MS(100);
+
+bool fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size)
+{
+    if (atomic_fetch_add(&outbox->used, 1) >= FW_MESSAGE_WINDOW) {
+        atomic_fetch_sub(&outbox->used, 1);
+        return false;
+    }
+    int64_t index = atomic_fetch_add(&outbox->posted, 1);
+    fw_envelope *slot = &outbox->slots[index % FW_MESSAGE_WINDOW];
+    slot->time_ns = now_ns;
+    slot->lane = lane;
+    slot->size = (uint16_t)size;
+    if (size > 0) memcpy(slot->payload, payload, size);
+    atomic_store_explicit(&outbox->ready[index % FW_MESSAGE_WINDOW], index + 1, memory_order_release);
+    return true;
+}
+
+static bool one_waits(const fw_outbox *outbox)
+{
+    return atomic_load_explicit(&outbox->ready[outbox->admitted % FW_MESSAGE_WINDOW], memory_order_acquire) ==
+           outbox->admitted + 1;
+}
+
+static void admit(fw_outbox *outbox)
+{
+    for (; one_waits(outbox); outbox->admitted++) {
+        fw_envelope *slot = &outbox->slots[outbox->admitted % FW_MESSAGE_WINDOW];
+        slot->place = outbox->places[slot->lane]++;
+        outbox->deliveries[outbox->admitted % FW_MESSAGE_WINDOW] = (fw_delivery){0};
+        outbox->ride_ns = outbox->due_ns = 0;
+    }
+}
+
+static unsigned copies_wanted(const fw_outlook *outlook)
+{
+    unsigned copies = 1;
+    double missing = outlook->loss;
+    for (; copies < LEAST_COPIES || (missing > WANTED_LOSS && copies < MOST_COPIES); copies++)
+        missing *= outlook->loss_after_loss;
+    return copies;
+}
+
+static void end_round(fw_delivery *delivery, const fw_outlook *outlook)
+{
+    delivery->copies = 0;
+    delivery->due_ns =
+        delivery->round_began_ns + fw_min(outlook->answer_within_ns + 2 * FW_ACK_DELAY_NS, LONGEST_ROUND_NS);
+}
+
+static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw_outlook *outlook,
+                      fw_packet *packet)
+{
+    fw_delivery *delivery = &outbox->deliveries[index % FW_MESSAGE_WINDOW];
+    const fw_envelope *slot = &outbox->slots[index % FW_MESSAGE_WINDOW];
+    if (delivery->copies > 0 && outbox->repeats_paid_ns > now_ns + REPEAT_BURST_NS) {
+        end_round(delivery, outlook);
+        return;
+    }
+    if (outbox->paced_until_ns > now_ns + BURST_NS || packet->size + slot->size > FW_MAX_PLAIN) return;
+
+    uint8_t bytes[FW_MAX_FRAME_BODY];
+    fw_out body = FW_OUT(bytes);
+    fw_put_varint(&body, (uint64_t)(index - outbox->base));
+    fw_put_uint(&body, slot->lane, 1);
+    fw_put_varint(&body, (uint64_t)slot->place);
+    fw_put_time(&body, slot->time_ns);
+    fw_put_bytes(&body, slot->payload, slot->size);
+    if (!fw_packet_add(packet, FW_FRAME_MESSAGE, &body)) return;
+
+    int64_t size = (int64_t)body.size;
+    outbox->paced_until_ns = fw_max(outbox->paced_until_ns, now_ns) + size * NS_PER_BYTE;
+    if (delivery->copies++ == 0) delivery->round_began_ns = now_ns;
+    else outbox->repeats_paid_ns = fw_max(outbox->repeats_paid_ns, now_ns) + size * REPEAT_NS_PER_BYTE;
+
+    /* The gaps widen, so the first repeats are quick and the last ones outlast a burst. */
+    int64_t gap_ns = fw_round(delivery->copies * fw_clamp(outlook->burst, 1, 100) * 0.4e6);
+    delivery->due_ns = now_ns + fw_within(gap_ns, LEAST_GAP_NS, MOST_GAP_NS);
+    if (delivery->copies >= copies_wanted(outlook)) end_round(delivery, outlook);
+}
+
+static void find_deadlines(fw_outbox *outbox)
+{
+    int64_t ride_ns = FW_NEVER, due_ns = FW_NEVER;
+    for (int64_t index = outbox->oldest; index < outbox->admitted; index++) {
+        const fw_delivery *delivery = &outbox->deliveries[index % FW_MESSAGE_WINDOW];
+        if (delivery->acknowledged) continue;
+        ride_ns = fw_min(ride_ns, delivery->due_ns);
+        due_ns = fw_min(due_ns, delivery->due_ns + WAIT_FOR_RIDE_NS); /* a first copy is due since time 0 */
+    }
+    int64_t paced_ns = outbox->paced_until_ns - BURST_NS;
+    outbox->ride_ns = fw_max(ride_ns, paced_ns);
+    outbox->due_ns = fw_max(ride_ns == 0 ? 0 : due_ns, paced_ns);
+}
+
+void fw_outbox_fill(fw_outbox *outbox, int64_t now_ns, const fw_outlook *outlook, fw_packet *packet)
+{
+    admit(outbox);
+    if (now_ns < (packet->size > 0 ? outbox->ride_ns : outbox->due_ns)) return;
+    for (int64_t index = outbox->oldest; index < outbox->admitted; index++) {
+        const fw_delivery *delivery = &outbox->deliveries[index % FW_MESSAGE_WINDOW];
+        if (!delivery->acknowledged && delivery->due_ns <= now_ns) send_copy(outbox, index, now_ns, outlook, packet);
+    }
+    find_deadlines(outbox);
+}
+
+static void acknowledge(fw_outbox *outbox, int64_t index)
+{
+    if (index >= outbox->oldest && index < outbox->admitted)
+        outbox->deliveries[index % FW_MESSAGE_WINDOW].acknowledged = true;
+}
+
+void fw_outbox_on_ack(fw_outbox *outbox, fw_in *body)
+{
+    int64_t missing = outbox->base + fw_get_varint(body);
+    if (body->failed || missing > outbox->admitted) return;
+    if (missing > outbox->oldest) {
+        atomic_fetch_sub(&outbox->used, missing - outbox->oldest);
+        outbox->oldest = missing;
+    }
+    for (size_t bit = 0; bit < 8 * body->left; bit++)
+        if (body->bytes[bit / 8] >> bit % 8 & 1) acknowledge(outbox, missing + 1 + (int64_t)bit);
+    find_deadlines(outbox);
+}
+
+void fw_outbox_restart(fw_outbox *outbox)
+{
+    outbox->base = outbox->admitted = outbox->oldest;
+    memset(outbox->places, 0, sizeof outbox->places);
+}
+
+int64_t fw_outbox_deadline(const fw_outbox *outbox)
+{
+    return one_waits(outbox) ? 0 : outbox->due_ns;
+}
