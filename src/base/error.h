@@ -12,6 +12,6 @@
 void fw_error_set(fw_error *error, fw_status status, const char *format, ...) FW_PRINTF(3, 4);
 
 /* Fills *error, unless that is NULL, and has the value `status`. A macro, so that analysers see the value. */
-#define FW_FAIL(error, status, ...) (fw_error_set(error, status, __VA_ARGS__), (status))
+#define FW_FAIL(error, status, ...) (fw_error_set(error, status, __VA_ARGS__), (fw_status)(status))
 
 #endif

@@ -41,6 +41,12 @@ int64_t fw_follow_period(int64_t period_ns, int64_t elapsed_ns, int64_t samples)
     return period_ns ? period_ns + (elapsed_ns / samples - period_ns) / 32 : elapsed_ns / samples;
 }
 
+/* Playing between two samples needs the later one, hence a period more. */
+static int64_t playable(const fw_inflow *inflow, int64_t transit_ns)
+{
+    return transit_ns + inflow->period_ns + MARGIN_NS;
+}
+
 bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *record, bool direct)
 {
     int64_t newest = fw_history_newest(&inflow->history);
@@ -57,9 +63,9 @@ bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *rec
                                                  record->number - newest);
         inflow->newest_time_ns = record->time_ns;
         atomic_store_explicit(&inflow->arrived_ns, arrived_ns, memory_order_release);
+        atomic_store_explicit(&inflow->latest_ns, playable(inflow, arrived_ns - record->time_ns), memory_order_release);
     }
-    /* Playing between two samples needs the later one, hence a period more. */
-    atomic_store_explicit(&inflow->wanted_ns, inflow->tuner.enough_ns + inflow->period_ns + MARGIN_NS,
+    atomic_store_explicit(&inflow->wanted_ns, playable(inflow, inflow->tuner.enough_ns),
                           memory_order_release);
     atomic_store_explicit(&inflow->fastest_ns, inflow->tuner.fastest_ns, memory_order_release);
     if (starts) atomic_store_explicit(&inflow->first, record->number - REORDER_ROOM, memory_order_release);

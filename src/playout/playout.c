@@ -5,13 +5,15 @@
 
 #include <string.h>
 
-/* A change of lag distorts speeds, so it is either too slow to notice or soon over. */
-static const double CREEP = 0.002, HURRY = 0.2;
-static const int64_t HURRY_IF_SHORT_NS = FW_MS(4), HURRY_IF_LONG_NS = FW_MS(25);
+/* A change of lag distorts speeds, so it is either too slow to notice or soon over. These are shares of
+ * the time that passes: at its slowest play runs at half speed, and at its fastest at double. */
+static const double CREEP_UP = 0.01, CREEP_DOWN = 0.001, HURRY_UP = 0.5, HURRY_DOWN = 1;
+static const int64_t HURRY_IF_SHORT_NS = FW_MS(20), HURRY_IF_LONG_NS = FW_MS(60), TRAIL_IF_LATE_NS = FW_MS(3);
+static const int64_t SKIP_IF_OFF_NS = FW_SECONDS(1);
 static const int64_t SETTLING_NS = FW_MS(700); /* at the start, every correction hurries */
 /* Speed is taken over at least this long, so that one encoder count does not look like a lunge. */
 static const int64_t SPEED_BASE_NS = FW_MS(4);
-static const double PREDICTION_DAMPING_S = 0.06;
+static const double PREDICTION_DAMPING_S = 0.2;
 enum { SPEED_BASE_SEARCH = 64 };
 
 static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow)
@@ -21,21 +23,30 @@ static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow
     return fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire), fastest_ns + FW_MAX_BUFFER_NS);
 }
 
+/* Real samples a little late are truer than a running guess, so a rise in delay is followed at once, long
+ * before the tuner would believe it, and left again as soon as it is over. */
+static int64_t trail(fw_playout *playout, const fw_inflow *inflow, int64_t wanted_ns)
+{
+    int64_t latest_ns = atomic_load_explicit(&inflow->latest_ns, memory_order_acquire);
+    int64_t late_from_ns = playout->trailing ? wanted_ns : fw_max(wanted_ns, playout->transit_ns) + TRAIL_IF_LATE_NS;
+    playout->hurrying |= playout->trailing;
+    playout->trailing = playout->mode == FW_PLAYOUT_ADAPTIVE && latest_ns > late_from_ns;
+    return playout->trailing ? latest_ns : wanted_ns;
+}
+
 static void steer(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
 {
-    int64_t short_ns = wanted_transit(playout, inflow) - playout->transit_ns;
-    /* Only a path that has changed by more than any buffer could hide makes the play head skip. */
-    if (short_ns > FW_MAX_BUFFER_NS ? playout->overrun_ns > FW_FADED_AFTER_NS : short_ns < -FW_MAX_BUFFER_NS) {
-        playout->transit_ns += short_ns;
-        playout->overrun_ns = FW_NEVER;
-        return;
-    }
-    playout->overrun_ns = 0;
+    int64_t short_ns = trail(playout, inflow, wanted_transit(playout, inflow)) - playout->transit_ns;
+    /* Only an error of seconds, as when a clock was suspended, is skipped. That counts as a gap. */
+    bool skips = short_ns > SKIP_IF_OFF_NS || short_ns < -SKIP_IF_OFF_NS;
+    playout->overrun_ns = skips ? FW_NEVER : 0;
     playout->hurrying |= short_ns > HURRY_IF_SHORT_NS || short_ns < -HURRY_IF_LONG_NS ||
                          now_ns - playout->began_ns < SETTLING_NS;
-    int64_t most_ns = fw_round((double)(now_ns - playout->read_ns) * (playout->hurrying ? HURRY : CREEP));
-    playout->transit_ns += fw_within(short_ns, -most_ns, most_ns);
-    playout->hurrying &= short_ns > most_ns || short_ns < -most_ns;
+    double up = playout->hurrying ? HURRY_UP : CREEP_UP, down = playout->hurrying ? HURRY_DOWN : CREEP_DOWN;
+    double passed_ns = (double)(now_ns - playout->read_ns);
+    int64_t step_ns = skips ? short_ns : fw_within(short_ns, -fw_round(down * passed_ns), fw_round(up * passed_ns));
+    playout->transit_ns += step_ns;
+    playout->hurrying &= step_ns != short_ns;
 }
 
 static bool same_layout(const fw_record *a, const fw_record *b)

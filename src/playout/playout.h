@@ -14,6 +14,7 @@ typedef struct {
     int64_t began_ns, read_ns;
     int64_t transit_ns; /* how far behind the far clock we play */
     bool hurrying;
+    bool trailing; /* samples come later than planned, and the play head has dropped back to them */
     fw_record at;       /* the last sample at or before the play head */
     int64_t handed;     /* the last number that fw_playout_next() gave */
     int64_t overrun_ns; /* how far the play head was past `at` with nothing to follow */

@@ -5,9 +5,14 @@
 /* Lateness is judged in two steps: a high quantile within each block, then one across the blocks. A spike
  * that is over before a buffer could grow to meet it thus changes nothing. */
 static const int64_t BLOCK_NS = FW_MS(100);
-enum { LATE_ONE_IN = 50, BLOCKS_OVER_ONE_IN = 4 };
+enum { LATE_ONE_IN = 50, BLOCKS_OVER_ONE_IN = 14, REPAIRS_OVER_ONE_IN = 4 };
+/* The slow blocks count for at most this many times the usual spread, so a quiet path stays quick. */
+enum { MOST_SPREADS = 2 };
+/* A path whose blocks differ will soon show a slower one; it gets a margin in proportion. */
+static const double MARGIN_OF_SPREAD = 0.01, MARGIN_OF_UNREST = 0.3;
+static const int64_t MOST_MARGIN_NS = FW_MS(5);
 /* Waiting for repeats is worth at most this much more lag, and not worth a change below the least. */
-static const int64_t MOST_REPAIR_NS = FW_US(10000), LEAST_REPAIR_NS = FW_MS(3);
+static const int64_t MOST_REPAIR_NS = FW_MS(10), LEAST_REPAIR_NS = FW_MS(3);
 
 static void insert_falling(int64_t *values, size_t used, size_t capacity, int64_t value)
 {
@@ -41,9 +46,12 @@ static void close_block(fw_tuner *tuner)
         insert_falling(direct, i, count, tuner->blocks[i].direct_ns);
         insert_falling(repaired, i, count, tuner->blocks[i].repaired_ns);
     }
-    size_t pick = count / BLOCKS_OVER_ONE_IN;
-    int64_t repair_ns = repaired[pick] - direct[pick];
-    tuner->enough_ns = direct[pick] + (repair_ns < LEAST_REPAIR_NS ? 0 : fw_min(repair_ns, MOST_REPAIR_NS));
+    int64_t usual_ns = direct[count / 2], spread_ns = fw_min(usual_ns - tuner->fastest_ns, FW_MAX_BUFFER_NS);
+    int64_t unrest_ns = fw_min(direct[count / BLOCKS_OVER_ONE_IN] - usual_ns, MOST_SPREADS * spread_ns);
+    int64_t margin_ns = fw_round(MARGIN_OF_SPREAD * (double)spread_ns + MARGIN_OF_UNREST * (double)unrest_ns);
+    int64_t repair_ns = repaired[count / REPAIRS_OVER_ONE_IN] - direct[count / REPAIRS_OVER_ONE_IN];
+    tuner->enough_ns = usual_ns + fw_max(unrest_ns + fw_min(margin_ns, MOST_MARGIN_NS),
+                                         repair_ns < LEAST_REPAIR_NS ? 0 : fw_min(repair_ns, MOST_REPAIR_NS));
 }
 
 void fw_tuner_note(fw_tuner *tuner, int64_t now_ns, int64_t transit_ns, bool direct, bool first)

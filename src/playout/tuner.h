@@ -8,7 +8,7 @@
 
 #define FW_MAX_BUFFER_NS FW_MS(400)
 
-enum { FW_TUNER_BLOCKS = 32, FW_TUNER_KEPT = 10 };
+enum { FW_TUNER_BLOCKS = 48, FW_TUNER_KEPT = 10 };
 
 typedef struct {
     int64_t count;

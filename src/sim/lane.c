@@ -107,7 +107,7 @@ static bool carry(fw_lane *lane, int64_t now_ns, fw_flight *flight, const uint8_
     int64_t left_ns = pass_bottleneck(lane, now_ns, flight->size);
     int64_t traced_ns = def->trace ? traced_delay(def->trace, now_ns) : 0;
     if (left_ns < 0 || traced_ns < 0) return false;
-    lane->lost_last = chance(lane, lane->lost_last && def->loss_after_loss > 0 ? def->loss_after_loss : def->loss);
+    lane->lost_last = chance(lane, lane->lost_last && def->bursts ? def->loss_after_loss : def->loss);
     if (lane->lost_last) return false;
 
     flight->due_ns = arrival(lane, left_ns + traced_ns);

@@ -13,7 +13,8 @@ typedef struct {
     int64_t jitter_ns; /* uniform, to either side, so packets overtake each other */
     bool keep_order;   /* ...unless this holds them in line */
     double loss;
-    double loss_after_loss; /* for a packet right after a lost one; 0 means the same as `loss` */
+    bool bursts; /* a packet right after a lost one is lost with the next share instead */
+    double loss_after_loss;
     double duplicate;
     double spike; /* the share of packets that take spike_ns longer */
     int64_t spike_ns;

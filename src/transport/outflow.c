@@ -13,7 +13,7 @@ static const int64_t FURTHEST_REPEAT_NS = FW_MS(10);
 
 /* Repeats may swell a packet to these multiples of the yardstick for size: the same values as 32-bit floats
  * behind a small header, unencrypted. */
-static const double USUAL_SWELL = 1.17, HEAVY_SWELL = 1.5;
+static const double USUAL_SWELL = 1.2, HEAVY_SWELL = 1.5;
 enum { FLOAT_PACKET_HEADERS = FW_IP_UDP_HEADERS + 14, OUR_HEADERS = FW_IP_UDP_HEADERS + 19, LEAST_VALUES = 6 };
 
 static const int64_t AGAIN_SOONEST_NS = FW_MS(10), AGAIN_LATEST_NS = FW_SECONDS(1);

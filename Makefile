@@ -1,0 +1,74 @@
+# The front door. CMakeLists.txt is the build; this adds the packages and the checks.
+BUILD_PACKAGES := gcc libc6-dev cmake pkg-config libsodium-dev libcsv-dev libjansson-dev
+TEST_PACKAGES  := libcmocka-dev libenet-dev clang-format clang-tidy python3 flake8 mypy locales
+BENCH_PACKAGES := libenet-dev python3 python3-numpy
+
+JOBS    ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX  ?= /usr/local
+PYTHON  ?= $(firstword $(wildcard /usr/bin/python3) python3)
+# Outside recordings and measures. What needs them is skipped, and says so, when they are absent.
+export FEELWIRE_SHARED ?= $(abspath ../shared)
+
+C_FILES := $(shell find include src cli examples bench tests -name '*.[ch]')
+CHECKED := -DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS='-O2 -g' -DFEELWIRE_TESTS=ON -DFEELWIRE_WERROR=ON
+MAKEFLAGS += --no-print-directory
+
+# $(call build,FOLDER,CMAKE OPTIONS)
+build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) >/dev/null \
+	&& cmake --build $(1) -j $(JOBS)
+run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --timeout 240
+
+.PHONY: all demo test test-packages lint test-address test-thread format bench yardstick install clean
+.NOTPARALLEL:
+
+all:
+	@scripts/need-packages $(BUILD_PACKAGES)
+	@$(call build,build,-DCMAKE_INSTALL_PREFIX=$(PREFIX))
+
+demo: all
+	@build/feelwire demo
+
+test: test-address test-thread lint
+
+test-packages:
+	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+test-address: test-packages
+	@$(call build,build/address,$(CHECKED) -DFEELWIRE_SANITIZE=address$(COMMA)undefined$(COMMA)float-cast-overflow)
+	@$(call run_tests,build/address)
+
+test-thread: test-packages
+	@$(call build,build/thread,$(CHECKED) -DFEELWIRE_SANITIZE=thread)
+	@$(call run_tests,build/thread)
+
+lint: test-packages
+	@$(call build,build/lint,$(CHECKED) -DFEELWIRE_BENCH=ON -DCMAKE_C_FLAGS=-O0)
+	clang-format --dry-run --Werror $$(find include src cli examples bench tests -name '*.[ch]')
+	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy -p build/lint --quiet 2>build/lint/tidy.log \
+		|| { grep -v 'warnings generated' build/lint/tidy.log; exit 1; }
+	scripts/check-structure build/lint
+	$(PYTHON) -m flake8 --max-line-length 110 bench tests
+	$(PYTHON) -m mypy --strict --cache-dir build/mypy bench
+
+format:
+	clang-format -i $(C_FILES)
+
+bench:
+	@scripts/need-packages $(BUILD_PACKAGES) $(BENCH_PACKAGES)
+	@$(call build,build,-DFEELWIRE_BENCH=ON)
+	@build/bench/latency
+	@build/bench/servo
+	@$(PYTHON) bench/yardstick.py wall
+
+# Real time: about an hour. bench/yardstick.py stream --help says how to run a part.
+yardstick: all
+	@scripts/need-packages $(BENCH_PACKAGES)
+	@$(PYTHON) bench/yardstick.py stream
+
+install: all
+	cmake --install build
+
+clean:
+	rm -rf build
+
+COMMA := ,

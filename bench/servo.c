@@ -1,0 +1,59 @@
+/* The servo calls, back to back for a million ticks of simulated time: on a bad network, and with the far
+ * site and both network threads stalled. */
+#include "feelwire/feelwire.h"
+#include "percentile.h"
+#include "sim/body.h"
+#include "sim/pair.h"
+
+#include <stdio.h>
+
+enum { TICKS = 1000000, HEALTHY_TICKS = 2000 };
+
+static int measure(const char *name, bool stall, uint32_t channels)
+{
+    static int64_t call_ns[TICKS];
+    static fw_sample sample;
+    static fw_reading reading;
+    fw_pair_def def = fw_pair_def_default(1, &(fw_lane_def){.delay_ns = FW_MS(50), .jitter_ns = FW_MS(10), .loss = 0.2});
+    def.sides[0].site.device = def.sides[1].site.device = fw_device_model_named("omega")->device;
+    fw_writer_def writer_def = fw_writer_def_default();
+    fw_reader_def reader_def = fw_reader_def_default();
+    writer_def.channel_count = reader_def.max_channels = channels;
+    fw_pair pair;
+    fw_writer writers[2];
+    fw_reader readers[2];
+    bool failed = fw_pair_init(&pair, &def, NULL);
+    for (int side = 0; side < 2; side++)
+        failed = failed || fw_writer_open(pair.sides[side].site, &writer_def, &writers[side], NULL) ||
+                 fw_reader_open(pair.sides[side].site, &reader_def, &readers[side], NULL);
+
+    int64_t start_ns = fw_now_ns();
+    for (int tick = 0; tick < TICKS && !failed; tick++) {
+        pair.sides[0].frozen = pair.sides[1].frozen = stall && tick >= HEALTHY_TICKS;
+        sample.position_m.x = 0.02 * fw_swing(tick * 1e-3);
+        for (uint32_t i = 0; i < channels; i++) sample.channels[i] = i * sample.position_m.x;
+        for (int side = !pair.sides[1].frozen; side >= 0; side--) {
+            fw_site *site = pair.sides[side].site;
+            int64_t now_ns = fw_pair_clock(&pair, side), began_ns = fw_now_ns();
+            fw_couple(site, now_ns, sample.position_m, &sample.force_n);
+            fw_write(site, writers[side], now_ns, &sample);
+            fw_read(site, readers[side], now_ns, &reading);
+            call_ns[tick] = fw_now_ns() - began_ns;
+        }
+        fw_pair_run(&pair, FW_MS(1));
+    }
+    double speed = (double)pair.now_ns / (double)(fw_now_ns() - start_ns);
+    fw_pair_free(&pair);
+    if (failed) return 1;
+    printf("%-36s %8.2f %8.2f %8.1f %12.0f\n", name, percentile_us(call_ns, TICKS, 50), percentile_us(call_ns, TICKS, 99.9),
+           percentile_us(call_ns, TICKS, 100), speed);
+    return 0;
+}
+
+int main(void)
+{
+    printf("\nA full tick, %d times in simulated time, us\n%-36s %8s %8s %8s %12s\n", TICKS, "", "median", "p99.9", "most",
+           "x real time");
+    return measure("20 % loss", false, 0) || measure("20 % loss, 182 more channels", false, 182) ||
+           measure("far site and network thread stalled", true, 0);
+}

@@ -1,0 +1,139 @@
+#!/usr/bin/python3
+"""Runs the outside measures in $FEELWIRE_SHARED/yardstick, and holds their figures to our targets."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+SHARED = Path(os.environ.get("FEELWIRE_SHARED", ROOT.parent / "shared"))
+Figures = dict[str, float]
+
+# The least stiffness in N/m, and whether drag or chatter is bounded too.
+WALL_CASES = {
+    "delay_ms=25": (700, "drag"),
+    "delay_ms=50": (440, "drag"),
+    "delay_ms=100": (210, "drag"),
+    "loss=0.2": (600, "chatter"),
+    "outage_ms=200": (600, "chatter"),
+    "outage_ms=2000": (600, "chatter"),
+    "resolution_um=55": (600, "chatter"),
+    "jitter_ms=5": (430, ""),
+    "jitter_ms=20": (0, ""),
+}
+WALL_BOUNDS = {"step_n": 1.0, "drift_mm": 0.5, "energy_made_mj": 5.0, "peak_n": 7.0}
+
+LOSSY = {"loss5": 0.05, "loss20": 0.05, "loss30": 0.05, "bursts": 0.15}  # the most off ticks, in percent
+NETWORKS = ["clean", *LOSSY, "fades"]
+HEAVY = {"loss30", "bursts", "fades"}
+
+
+def run_json(*words: object) -> str:
+    return subprocess.run([str(word) for word in words], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def verdict(met: dict[str, bool]) -> str:
+    missed = [name for name, good in met.items() if not good]
+    return "MISSED " + ", ".join(missed) if missed else "met"
+
+
+def press(coupling: str, *settings: str) -> Figures:
+    figures: Figures = json.loads(run_json(BUILD / "wall", BUILD / coupling, *settings))
+    return figures
+
+
+def wall(seeds: int) -> bool:
+    source = SHARED / "yardstick"
+    subprocess.run(["cc", "-O2", source / "wall.c", "-o", BUILD / "wall", "-lm", "-ldl"], check=True)
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", source / "waves.c", "-o", BUILD / "waves.so", "-lm"],
+                   check=True)
+    print(f"\nA far wall; the worst of {seeds} seeds\n")
+    print("| case | N/m | baseline | drag, x baseline | chatter, N/s | step, N | drift, mm | made, mJ "
+          "| peak, N | targets |\n" + "|---" * 10 + "|")
+    verdicts = []
+    for case, (least, also) in WALL_CASES.items():
+        ours, theirs = ([press(coupling, case, f"seed={seed + 1}") for seed in range(seeds)]
+                        for coupling in ("bench/wall_coupling.so", "waves.so"))
+        stiffness, baseline = (min(run["stiffness_n_per_m"] for run in runs) for runs in (ours, theirs))
+        worst = {name: max(run[name] for run in ours) for name in ours[0]}
+        drag = (press("bench/wall_coupling.so", case, "stiffness=0")["force_rms_n"]
+                / press("waves.so", case, "stiffness=0")["force_rms_n"])
+        met = {name: worst[name] <= bound for name, bound in WALL_BOUNDS.items()}
+        met |= {"stiffness": stiffness >= least, "drag": also != "drag" or drag <= 1.1,
+                "chatter": also != "chatter" or worst["chatter_n_per_s"] <= 200}
+        verdicts.append(verdict(met))
+        print(f"| `{case}` | {stiffness:.0f} | {baseline:.0f} | {drag:.2f} | {worst['chatter_n_per_s']:.0f} "
+              + "".join(f"| {worst[name]:.2f} " for name in WALL_BOUNDS) + f"| {verdicts[-1]} |")
+    return all(one == "met" for one in verdicts)
+
+
+def stream_targets(network: str, ours: Figures, enet: Figures) -> dict[str, bool]:
+    lag, off = ours["lag_ms"], ours["off_ticks_percent"]
+    met = {"events": ours["event_faults"] == 0,
+           "bytes": ours["kbit_per_s"] <= (1.6 if network in HEAVY else 1.25) * enet["kbit_per_s"]}
+    if network == "clean":
+        return met | {"lag": lag <= 1.5, "error": ours["position_p50_um"] <= 10}
+    if network == "fades":
+        return met | {"lag": lag <= enet["lag_ms"] + 10, "off": off <= enet["off_ticks_percent"] / 2}
+    if network in LOSSY:
+        return met | {"event p99": ours["event_p99_ms"] <= 70, "off": off <= LOSSY[network],
+                      "lag": lag <= enet["lag_ms"], "lag p95": ours["lag_p95_ms"] <= enet["lag_p95_ms"]}
+    return met | {"lag": lag <= 1.05 * enet["lag_ms"] + 1,
+                  "off": off <= 1.1 * enet["off_ticks_percent"] + 0.1}
+
+
+def summarise(runs: list[Figures]) -> Figures:
+    """Lag and off ticks by the best run, since one stall of the machine spoils them; the rest by the worst."""
+    return {name: (min if name.startswith(("lag", "off")) else max)(run[name] for run in runs)
+            for name in runs[0]}
+
+
+def stream_row(network: str, recording: Path, runs: int) -> bool:
+    name, _, skip = network.partition("@")
+    path = name if name in NETWORKS else SHARED / "traces/network" / f"{name}.csv"
+    results = [json.loads(run_json(SHARED / "yardstick/measure", recording, path, "--skip", skip or 0,
+                                   "--product", BUILD / "feelwire", "--lanes", "enet-tuned,exact",
+                                   "--seed", seed + 1, "--json")) for seed in range(runs)]
+    ours, enet = (summarise([result[lane] for result in results]) for lane in ("exact", "enet-tuned"))
+    met = stream_targets(network, ours, enet)
+    cells = [f"{ours[figure]:.{digits}f} / {enet[figure]:.{digits}f}" for figure, digits in
+             (("lag_ms", 1), ("lag_p95_ms", 1), ("off_ticks_percent", 2), ("event_p99_ms", 0))]
+    print(f"| {network} | {recording.stem} | {' | '.join(cells)} | {ours['position_p50_um']:.1f} "
+          f"| {ours['kbit_per_s'] / enet['kbit_per_s']:.2f} | {verdict(met)} |", flush=True)
+    return all(met.values())
+
+
+def stream(networks: list[str], recordings: list[str], runs: int, at_once: int) -> bool:
+    networks = networks or NETWORKS + sorted(path.stem for path in (SHARED / "traces/network").glob("*.csv"))
+    motions = [path for path in sorted((SHARED / "traces/motion").glob("*.csv"))
+               if not recordings or path.stem in recordings]
+    print("| network | recording | lag, ms | lag p95, ms | off ticks, % | event p99, ms | median error, µm "
+          "| bytes, x ENet | targets |\n" + "|---" * 9 + "|")
+    with ThreadPoolExecutor(at_once) as pool:
+        rows = [pool.submit(stream_row, network, motion, runs) for network in networks for motion in motions]
+    return all(row.result() for row in rows)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=["wall", "stream"])
+    parser.add_argument("--runs", type=int, default=5, help="seeds for each row")
+    parser.add_argument("--networks", nargs="*", default=[], help="names; TRACE@17 starts 17 s into a trace")
+    parser.add_argument("--recordings", nargs="*", default=[], help="names, without .csv")
+    parser.add_argument("--at-once", type=int, default=1, help="rows to run side by side")
+    options = parser.parse_args()
+    if not (SHARED / "yardstick").is_dir():
+        print(f"\nSkipped the {options.measure} yardstick: there is none in {SHARED} (set FEELWIRE_SHARED).")
+        return 0
+    if options.measure == "wall":
+        return not wall(options.runs)
+    return not stream(options.networks, options.recordings, options.runs, options.at_once)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,44 @@
+#include "cli.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static volatile sig_atomic_t stopping;
+
+void cli_say(const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "feelwire: %s\n", line);
+}
+
+int cli_report(const fw_error *error)
+{
+    cli_say("%s", error->message);
+    fw_status status = error->status;
+    return status == FW_ERR_INVALID || status == FW_ERR_FILE || status == FW_ERR_ADDRESS ? CLI_REFUSED : CLI_FAILED;
+}
+
+static void stop(int signal)
+{
+    stopping = signal;
+}
+
+void cli_catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = stop, .sa_flags = SA_RESTART}, hangup;
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGHUP, NULL, &hangup);
+    if (hangup.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL); /* as nohup left it */
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe is a write error like any other */
+}
+
+bool cli_stopping(void)
+{
+    return stopping;
+}

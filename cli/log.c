@@ -1,0 +1,92 @@
+#include "log.h"
+
+#include "platform/clock.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const int64_t FLUSH_EVERY_NS = FW_MS(50); /* all that a killed process can lose */
+
+static bool to_stdout(const cli_log *log)
+{
+    return log->path && strcmp(log->path, "-") == 0;
+}
+
+fw_status cli_log_open(cli_log *log, const char *const *precious, size_t count, fw_error *error)
+{
+    if (!log->path) return FW_OK;
+    struct stat own, other;
+    bool exists = !to_stdout(log) && stat(log->path, &own) == 0;
+    for (size_t i = 0; exists && S_ISREG(own.st_mode) && i < count; i++)
+        if (precious[i] && stat(precious[i], &other) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino)
+            return FW_FAIL(error, FW_ERR_FILE, "%s: the log would overwrite a file that this command uses; choose another name", log->path);
+
+    log->file = to_stdout(log) ? stdout : fopen(log->path, "a");
+    if (!log->file) return FW_FAIL(error, FW_ERR_FILE, "%s: cannot write the log: %s", log->path, strerror(errno));
+    log->created = !exists && !to_stdout(log);
+    /* Taken once, so that rows stay in order even if someone sets the wall clock. */
+    log->unix_offset_ns = fw_unix_ns() - fw_now_ns();
+    return FW_OK;
+}
+
+void cli_log_begin_row(cli_log *log, int64_t now_ns, const fw_sample *sample)
+{
+    if (!log->file) return;
+    if (!log->started) {
+        if (!to_stdout(log) && ftruncate(fileno(log->file), 0) != 0) errno = 0; /* a pipe or a device */
+        fprintf(log->file, "time,px,py,pz,fx,fy,fz,event%s\n", log->with_origin ? ",origin,age_ms" : "");
+        log->started = true;
+    }
+    int64_t unix_us = (now_ns + log->unix_offset_ns) / 1000;
+    fw_vec3 p = sample->position_m, f = sample->force_n;
+    fprintf(log->file, "%" PRId64 ".%06" PRId64 ",%.7f,%.7f,%.7f,%.4f,%.4f,%.4f,", unix_us / 1000000, unix_us % 1000000,
+            p.x, p.y, p.z, f.x, f.y, f.z);
+    log->events_in_row = 0;
+}
+
+void cli_log_event(cli_log *log, const char *text, size_t size)
+{
+    if (!log->file) return;
+    bool first = log->events_in_row++ == 0;
+    fputc(first ? '"' : '|', log->file);
+    /* A spreadsheet would run a cell that starts with one of these. */
+    if (first && size > 0 && text[0] && strchr("=+-@'\t\r", text[0])) fputc('\'', log->file);
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        if (byte == '"') fputs("\"\"", log->file);
+        else if (byte == '|' || (byte < ' ' && !(byte && strchr("\t\r\n", byte)))) fprintf(log->file, "\\x%02x", byte);
+        else fputc(byte, log->file);
+    }
+}
+
+bool cli_log_end_row(cli_log *log, int64_t now_ns, const fw_reading *reading)
+{
+    if (!log->file) return true;
+    if (log->events_in_row > 0) fputc('"', log->file);
+    if (log->with_origin) fprintf(log->file, ",%s,%.3f", fw_origin_text(reading->origin), (double)reading->age_ns * 1e-6);
+    fputc('\n', log->file);
+    if (now_ns - log->flushed_ns >= FLUSH_EVERY_NS) {
+        fflush(log->file);
+        log->flushed_ns = now_ns;
+    }
+    if (ferror(log->file) && !log->failure) log->failure = errno;
+    return !ferror(log->file);
+}
+
+int cli_log_close(cli_log *log, int code)
+{
+    if (!log->file) return code;
+    if ((to_stdout(log) ? fflush(log->file) : fclose(log->file)) != 0 && !log->failure) log->failure = errno;
+    if (log->created && !log->started) remove(log->path);
+    if (!log->failure) return code;
+    cli_say("%s: the log is incomplete: %s", log->path, strerror(log->failure));
+    return CLI_FAILED;
+}
+
+FILE *cli_log_beside(const cli_log *log)
+{
+    return to_stdout(log) ? stderr : stdout;
+}

@@ -1,0 +1,46 @@
+#include "base/numbers.h"
+#include "cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *about;
+    int (*run)(int argc, char **argv);
+} COMMANDS[] = {
+    {"demo", "two simulated hands hold each other through a bad network", cli_demo},
+    {"recv", "wait for a stream, play it out and log it", cli_recv},
+    {"send", "stream a recording to recv, in real time", cli_send},
+    {"impair", "a UDP proxy that delays, drops and throttles", cli_impair},
+    {"check", "say how a recording is understood, or what is wrong with it", cli_check},
+};
+
+static void list_commands(FILE *to)
+{
+    fputs("usage: feelwire COMMAND [OPTIONS]\n\n", to);
+    for (size_t i = 0; i < FW_COUNT(COMMANDS); i++) fprintf(to, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].about);
+    fputs("\nfeelwire COMMAND --help lists a command's options.\n", to);
+}
+
+static int run(int argc, char **argv)
+{
+    const char *word = argc > 1 ? argv[1] : "";
+    for (size_t i = 0; i < FW_COUNT(COMMANDS); i++)
+        if (strcmp(word, COMMANDS[i].name) == 0) return COMMANDS[i].run(argc - 1, argv + 1);
+    if (strcmp(word, "--version") == 0) {
+        puts("feelwire " FW_VERSION);
+        return CLI_OK;
+    }
+    bool asked = strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+    if (!asked && *word) cli_say("there is no command '%s'", word);
+    list_commands(asked ? stdout : stderr);
+    return asked ? CLI_OK : CLI_REFUSED;
+}
+
+int main(int argc, char **argv)
+{
+    int code = run(argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return code;
+    cli_say("cannot write to standard output");
+    return CLI_FAILED;
+}

@@ -1,0 +1,120 @@
+#include "network.h"
+
+#include "base/numbers.h"
+#include "platform/address.h"
+#include "platform/clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+cli_network cli_network_default(void)
+{
+    return (cli_network){.loss_after_loss = NAN, .queue_ms = 100, .seed = 1};
+}
+
+void cli_add_network_options(cli_syntax *syntax, cli_network *network)
+{
+    const cli_option options[] = {
+        {"delay", "MS", "one way", .number = &network->delay_ms, .high = 60000},
+        {"jitter", "MS", "uniform, to either side; packets overtake each other", .number = &network->jitter_ms, .high = 60000},
+        {"loss", "SHARE", "of packets, 0 to 1", .number = &network->loss, .high = 1},
+        {"loss-after-loss", "SHARE", "right after a lost packet; high values give bursts", .number = &network->loss_after_loss, .high = 1},
+        {"duplicate", "SHARE", "of packets that arrive twice", .number = &network->duplicate, .high = 1},
+        {"rate", "KBIT", "a limit in kbit/s, IP and UDP headers included", .number = &network->rate_kbit, .low = 1, .high = 1e8},
+        {"queue", "MS", "how long a packet may wait for the rate limit", .number = &network->queue_ms, .high = 60000},
+        {"outage", "MS", "drop everything for this long", .number = &network->outage_ms, .high = 1e9},
+        {"outage-at", "SECONDS", "when that starts, from the first packet", .number = &network->outage_at_s, .high = 1e6},
+        {"net-trace", "FILE", "add recorded delays and losses", .text = &network->trace},
+        {"only", "forward|back", "impair one direction and leave the other perfect", .text = &network->only},
+        {"seed", "N", "for the random choices", .number = &network->seed, .high = 1e15},
+    };
+    for (size_t i = 0; i < FW_COUNT(options); i++) cli_add(syntax, options[i]);
+}
+
+static fw_status make_lanes(cli_proxy *proxy, const cli_network *network, fw_error *error)
+{
+    static const char *const DIRECTIONS[] = {"forward", "back"};
+    const char *only = network->only;
+    if (only && strcmp(only, DIRECTIONS[CLI_FORWARD]) != 0 && strcmp(only, DIRECTIONS[CLI_BACK]) != 0)
+        return FW_FAIL(error, FW_ERR_INVALID, "--only takes forward or back, not '%s'", only);
+    fw_status status = network->trace ? fw_net_trace_load(network->trace, &proxy->trace, error) : FW_OK;
+    fw_lane_def def = {
+        .delay_ns = FW_MS(network->delay_ms),
+        .jitter_ns = FW_MS(network->jitter_ms),
+        .loss = network->loss,
+        .bursts = !isnan(network->loss_after_loss),
+        .loss_after_loss = network->loss_after_loss,
+        .duplicate = network->duplicate,
+        .rate_kbit = network->rate_kbit,
+        .queue_ns = FW_MS(network->queue_ms),
+        .outage_at_ns = FW_SECONDS(network->outage_at_s),
+        .outage_ns = FW_MS(network->outage_ms),
+        .trace = network->trace ? &proxy->trace : NULL,
+    };
+    fw_random random = {(uint64_t)network->seed};
+    for (int way = 0; way < 2; way++)
+        fw_lane_init(&proxy->lanes[way], only && strcmp(only, DIRECTIONS[way]) != 0 ? &(fw_lane_def){0} : &def,
+                     fw_random_bits(&random));
+    return status;
+}
+
+/* A name such as localhost may stand for both families. IPv4 reaches a server in more cases. */
+static fw_status find_server(const char *to, fw_address *server, fw_error *error)
+{
+    fw_address found[8];
+    size_t count = FW_COUNT(found);
+    fw_status status = fw_address_resolve(to, false, found, &count, error);
+    for (size_t i = count; status == FW_OK && i-- > 0;)
+        if (i == count - 1 || fw_address_to_system(&found[i], AF_INET, &(struct sockaddr_storage){0})) *server = found[i];
+    return status;
+}
+
+fw_status cli_proxy_open(cli_proxy *proxy, const cli_network *network, const char *listen, const char *to,
+                         fw_error *error)
+{
+    memset(proxy, 0, sizeof *proxy);
+    proxy->sockets[CLI_FORWARD].handle = proxy->sockets[CLI_BACK].handle = -1;
+    fw_tighten_timers();
+    fw_status status = make_lanes(proxy, network, error);
+    if (status == FW_OK) status = find_server(to, &proxy->targets[CLI_FORWARD], error);
+    if (status == FW_OK) status = fw_socket_open(&proxy->sockets[CLI_FORWARD], listen, error);
+    return status == FW_OK ? fw_socket_open(&proxy->sockets[CLI_BACK], NULL, error) : status;
+}
+
+void cli_proxy_close(cli_proxy *proxy)
+{
+    for (int way = 0; way < 2; way++) {
+        fw_socket_close(&proxy->sockets[way]);
+        fw_lane_free(&proxy->lanes[way]);
+    }
+    fw_net_trace_free(&proxy->trace);
+}
+
+static void take_in(cli_proxy *proxy, int way)
+{
+    fw_parcel parcel = {.bytes = proxy->buffer, .capacity = sizeof proxy->buffer};
+    if (fw_socket_receive(&proxy->sockets[way], &parcel, 1) == 0 || (way == CLI_BACK && !proxy->started)) return;
+    int64_t now_ns = fw_now_ns();
+    if (!proxy->started) proxy->start_ns = now_ns;
+    proxy->started = true;
+    if (way == CLI_FORWARD) proxy->targets[CLI_BACK] = parcel.from;
+    fw_lane_offer(&proxy->lanes[way], now_ns - proxy->start_ns, &parcel.from, &proxy->targets[way], parcel.bytes,
+                  parcel.size);
+}
+
+void cli_proxy_run(cli_proxy *proxy, int64_t until_ns)
+{
+    while (fw_now_ns() < until_ns && !cli_stopping()) {
+        int64_t wake_ns = fw_min(until_ns, fw_now_ns() + FW_MS(200));
+        for (int way = 0; way < 2; way++) {
+            fw_lane *lane = &proxy->lanes[way];
+            for (fw_flight *flight; (flight = fw_lane_take(lane, fw_now_ns() - proxy->start_ns)); free(flight))
+                fw_socket_send(&proxy->sockets[!way], &flight->to, flight->bytes, flight->size);
+            wake_ns = fw_min(wake_ns, proxy->start_ns + fw_lane_deadline(lane));
+        }
+        unsigned readable = fw_socket_wait((fw_socket *[]){&proxy->sockets[0], &proxy->sockets[1]}, 2, NULL, wake_ns);
+        for (int way = 0; way < 2; way++)
+            if (readable >> way & 1) take_in(proxy, way);
+    }
+}

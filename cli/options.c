@@ -1,0 +1,90 @@
+#include "options.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_CODE = 256 };
+
+void cli_add(cli_syntax *syntax, cli_option option)
+{
+    assert(syntax->count < CLI_MAX_OPTIONS);
+    syntax->options[syntax->count++] = option;
+}
+
+static void print_help(const cli_syntax *syntax)
+{
+    printf("usage: feelwire %s\n\n%s\n\n", syntax->usage, syntax->about);
+    for (size_t i = 0; i < syntax->count; i++) {
+        const cli_option *option = &syntax->options[i];
+        char words[64];
+        snprintf(words, sizeof words, "--%s %s", option->name, option->value ? option->value : "");
+        printf("  %-25s %s", words, option->help);
+        if (option->number && *option->number > 0) printf(" (default %g)", *option->number);
+        if (option->text && *option->text) printf(" (default %s)", *option->text);
+        putchar('\n');
+    }
+}
+
+bool cli_number(const char *option, const char *text, double low, double high, double *number)
+{
+    char *end;
+    *number = strtod(text, &end);
+    if (end != text && !*end && *number >= low && *number <= high) return true;
+    cli_say("--%s takes a number from %.10g to %.10g, not '%s'", option, low, high, text);
+    return false;
+}
+
+static bool store(const cli_option *option, const char *value)
+{
+    if (option->flag) *option->flag = true;
+    if (option->text) *option->text = value;
+    return !option->number || cli_number(option->name, value, option->low, option->high, option->number);
+}
+
+static bool complete(const cli_syntax *syntax, int operands, char **words)
+{
+    int wanted = syntax->operand ? 1 : 0;
+    if (operands != wanted) {
+        if (operands < wanted) cli_say("a file is missing");
+        else cli_say("unexpected '%s'", words[wanted]);
+        return false;
+    }
+    if (syntax->operand) *syntax->operand = words[0];
+    for (size_t i = 0; i < syntax->count; i++) {
+        const cli_option *option = &syntax->options[i];
+        if (!option->required || *option->text) continue;
+        cli_say("--%s %s is missing: %s", option->name, option->value, option->help);
+        return false;
+    }
+    return true;
+}
+
+static int refuse(const cli_syntax *syntax, const char *command)
+{
+    fprintf(stderr, "usage: feelwire %s\nfeelwire %s --help lists the options.\n", syntax->usage, command);
+    return CLI_REFUSED;
+}
+
+int cli_parse(const cli_syntax *syntax, int argc, char **argv)
+{
+    struct option table[CLI_MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (size_t i = 0; i < syntax->count; i++)
+        table[i + 1] = (struct option){syntax->options[i].name, syntax->options[i].flag ? no_argument : required_argument,
+                                       NULL, FIRST_CODE + (int)i};
+
+    for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+        if (code == 'h') {
+            print_help(syntax);
+            return CLI_OK;
+        }
+        if (code < FIRST_CODE) {
+            cli_say(code == ':' ? "%s needs a value" : "unknown option '%s'", argv[optind - 1]);
+            return refuse(syntax, argv[0]);
+        }
+        if (!store(&syntax->options[code - FIRST_CODE], optarg)) return CLI_REFUSED;
+    }
+    return complete(syntax, argc - optind, argv + optind) ? CLI_GO_ON : refuse(syntax, argv[0]);
+}

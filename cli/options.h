@@ -1,0 +1,34 @@
+/* Command-line options from tables, which also give --help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "cli.h"
+
+/* One of text, number and flag is set. What it points at holds the default; a number's may be NAN. */
+typedef struct {
+    const char *name, *value, *help;
+    const char **text;
+    double *number;
+    double low, high;
+    bool *flag;
+    bool required;
+} cli_option;
+
+enum { CLI_MAX_OPTIONS = 24 };
+
+typedef struct {
+    const char *usage, *about;
+    const char **operand; /* the one file that the command needs, or NULL if it takes none */
+    cli_option options[CLI_MAX_OPTIONS];
+    size_t count;
+} cli_syntax;
+
+void cli_add(cli_syntax *syntax, cli_option option);
+
+/* CLI_GO_ON, or the exit code once help or a complaint has been printed. */
+int cli_parse(const cli_syntax *syntax, int argc, char **argv);
+
+/* False, with a complaint printed, unless all of `text` is a number from low to high. */
+bool cli_number(const char *option, const char *text, double low, double high, double *number);
+
+#endif
