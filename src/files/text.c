@@ -1,0 +1,98 @@
+#include "files/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+fw_span fw_span_of(const char *text)
+{
+    return (fw_span){text, strlen(text)};
+}
+
+fw_span fw_span_trim(fw_span span)
+{
+    while (span.size && span.at[0] == ' ') span = fw_span_from(span, 1);
+    while (span.size && span.at[span.size - 1] == ' ') span.size--;
+    return span;
+}
+
+bool fw_span_among(fw_span span, const char *words)
+{
+    fw_span rest = fw_span_of(words), word;
+    while (fw_span_split(&rest, ' ', &word)) {
+        if (word.size != span.size) continue;
+        size_t same = 0;
+        while (same < span.size && fw_lower(span.at[same]) == word.at[same]) same++;
+        if (same == span.size) return true;
+    }
+    return false;
+}
+
+bool fw_span_skip(fw_span *span, const char *prefix)
+{
+    size_t size = 0;
+    for (; prefix[size]; size++)
+        if (size == span->size || span->at[size] != prefix[size]) return false;
+    *span = fw_span_from(*span, size);
+    return true;
+}
+
+bool fw_span_skip_past(fw_span *span, const char *mark)
+{
+    for (fw_span rest = *span; rest.size; rest = fw_span_from(rest, 1)) {
+        if (!fw_span_skip(&rest, mark)) continue;
+        *span = rest;
+        return true;
+    }
+    return false;
+}
+
+bool fw_span_split(fw_span *rest, char separator, fw_span *piece)
+{
+    if (!rest->at) return false;
+    const char *end = memchr(rest->at, separator, rest->size);
+    *piece = (fw_span){rest->at, end ? (size_t)(end - rest->at) : rest->size};
+    *rest = end ? fw_span_from(*rest, piece->size + 1) : (fw_span){NULL, 0};
+    return true;
+}
+
+fw_phrase fw_show_text(fw_span span)
+{
+    fw_phrase phrase = {{0}};
+    size_t size = span.size;
+    if (size > 100) {
+        size = 100;
+        while (size && ((unsigned char)span.at[size] & 0xC0) == 0x80) size--; /* whole UTF-8 characters */
+        memcpy(phrase.text + size, "...", 4);
+    }
+    for (size_t i = 0; i < size; i++) {
+        unsigned char c = (unsigned char)span.at[i];
+        phrase.text[i] = (char)(c < ' ' || c == 0x7F ? ' ' : c);
+    }
+    return phrase;
+}
+
+fw_phrase fw_show_number(double value)
+{
+    char local[64];
+    bool whole = value >= 1000 && value < 1e12;
+    snprintf(local, sizeof local, whole ? "%.0f" : "%.4g", value);
+
+    /* Whatever else printf wrote is the locale's decimal mark, which may be several bytes long. */
+    fw_phrase phrase = {{0}};
+    size_t size = 0;
+    for (const char *c = local; *c; c++) {
+        if (strchr("0123456789+-einfa", *c)) phrase.text[size++] = *c;
+        else if (size && phrase.text[size - 1] != '.') phrase.text[size++] = '.';
+    }
+    return phrase;
+}
+
+void fw_text_append(char *buffer, size_t size, const char *format, ...)
+{
+    size_t used = strlen(buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer + used, size - used, format, arguments);
+    va_end(arguments);
+}
