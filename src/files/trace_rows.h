@@ -1,0 +1,12 @@
+/* The rules that a network trace's rows obey, whatever form the file has. */
+#ifndef FW_FILES_TRACE_ROWS_H
+#define FW_FILES_TRACE_ROWS_H
+
+#include "files/lines.h"
+#include "files/net_trace.h"
+
+/* Checks a row that came from `line`, and appends it. time_ns counts from the first row. */
+fw_status fw_trace_add(fw_net_trace *trace, const fw_lines *lines, size_t line, double time_ns,
+                       double delay_ns);
+
+#endif
