@@ -32,7 +32,8 @@ typedef struct {
     char summary[512]; /* how the file was understood: columns, units and rate, for the user to see */
 } fw_motion;
 
-/* Returns FW_OK, FW_ERR_NO_MEMORY, FW_ERR_INVALID for a bad option, or FW_ERR_FILE with "path:line: cause". */
+/* options may be NULL. Returns FW_OK, FW_ERR_NO_MEMORY, FW_ERR_INVALID for a bad option, or FW_ERR_FILE
+ * with "path:line: cause". On failure there is nothing to free. */
 fw_status fw_motion_load(const char *path, const fw_motion_options *options, fw_motion *motion,
                          fw_error *error);
 void fw_motion_free(fw_motion *motion);
