@@ -75,7 +75,9 @@ static void enet_open(const lane *self)
 static void enet_send(uint32_t number, int64_t now_ns)
 {
     (void)now_ns;
-    enet_peer_send(peer, 0, enet_packet_create(&(plain_sample){.number = number}, sizeof(plain_sample), ENET_PACKET_FLAG_UNSEQUENCED));
+    enet_peer_send(peer, 0,
+                   enet_packet_create(&(plain_sample){.number = number}, sizeof(plain_sample),
+                                      ENET_PACKET_FLAG_UNSEQUENCED));
     enet_host_flush(hosts[SENDER]);
     if (number % 200 == 0) enet_host_service(hosts[SENDER], &(ENetEvent){0}, 0);
 }
@@ -83,7 +85,8 @@ static void enet_send(uint32_t number, int64_t now_ns)
 static bool enet_receive(uint32_t *number)
 {
     ENetEvent event;
-    if (enet_host_service(hosts[RECEIVER], &event, PATIENCE_MS) <= 0 || event.type != ENET_EVENT_TYPE_RECEIVE) return false;
+    if (enet_host_service(hosts[RECEIVER], &event, PATIENCE_MS) <= 0 || event.type != ENET_EVENT_TYPE_RECEIVE)
+        return false;
     memcpy(number, event.packet->data, sizeof *number);
     enet_packet_destroy(event.packet);
     return true;
@@ -121,7 +124,8 @@ static void feelwire_open_end(int end, const char *address)
     require(!fw_site_create(&site, &ends[end].site, &error) &&
                 !fw_writer_open(ends[end].site, &writer, &ends[end].writer, &error) &&
                 !fw_reader_open(ends[end].site, &reader, &ends[end].reader, &error) &&
-                !(end == RECEIVER ? fw_udp_listen : fw_udp_connect)(ends[end].site, address, &udp, &ends[end].udp, &error),
+                !(end == RECEIVER ? fw_udp_listen : fw_udp_connect)(ends[end].site, address, &udp,
+                                                                    &ends[end].udp, &error),
             error.message);
     ends[end].sample = (fw_sample){.position_m = {0.1, 0.2, 0.3}, .force_n = {1, 2, 3}};
 }

@@ -25,7 +25,8 @@ static void *receive(void *argument)
     for (uint32_t number = 0, next = 0; sending;) {
         if (!self->receive(&number)) continue;
         /* A sample that was skipped counts as come when a newer one did. */
-        for (int64_t now_ns = fw_now_ns(); next <= number && next < WARM_UP + TICKS; next++) came_ns[next] = now_ns;
+        for (int64_t now_ns = fw_now_ns(); next <= number && next < WARM_UP + TICKS; next++)
+            came_ns[next] = now_ns;
     }
     return NULL;
 }
@@ -67,13 +68,16 @@ int main(void)
     double enet_us = percentile_us(results[ENET_LANE].call_ns, TOTAL, 50);
     printf("Loopback at 1 kHz, %d samples a lane. A full tick is fw_write, fw_couple and fw_read.\n", TOTAL);
     printf("%-20s %26s %30s %9s\n", "", "one-way latency, us", "servo thread's calls, us", "CPU, %");
-    printf("%-20s %8s %8s %8s %12s %8s %8s %9s\n", "", "median", "p99", "x raw", "median", "p99", "x ENet", "both ends");
+    printf("%-20s %8s %8s %8s %12s %8s %8s %9s\n", "", "median", "p99", "x raw", "median", "p99", "x ENet",
+           "both ends");
     for (int i = 0; i < LANES; i++) {
         result *one = &results[i];
-        double latency_us = percentile_us(one->latency_ns, TOTAL, 50), call_us = percentile_us(one->call_ns, TOTAL, 50);
+        double latency_us = percentile_us(one->latency_ns, TOTAL, 50),
+               call_us = percentile_us(one->call_ns, TOTAL, 50);
         printf("%-20s %8.1f %8.1f %8.2f %12.2f %8.2f %8.3f %9.1f\n", lanes[i].name, latency_us,
-               percentile_us(one->latency_ns, TOTAL, 99), latency_us / raw_us, call_us, percentile_us(one->call_ns, TOTAL, 99),
-               call_us / enet_us, 100 * one->cpu_s / (ROUNDS * (WARM_UP + TICKS) * 1e-3));
+               percentile_us(one->latency_ns, TOTAL, 99), latency_us / raw_us, call_us,
+               percentile_us(one->call_ns, TOTAL, 99), call_us / enet_us,
+               100 * one->cpu_s / (ROUNDS * (WARM_UP + TICKS) * 1e-3));
     }
     return 0;
 }

@@ -14,7 +14,8 @@ static int measure(const char *name, bool stall, uint32_t channels)
     static int64_t call_ns[TICKS];
     static fw_sample sample;
     static fw_reading reading;
-    fw_pair_def def = fw_pair_def_default(1, &(fw_lane_def){.delay_ns = FW_MS(50), .jitter_ns = FW_MS(10), .loss = 0.2});
+    fw_pair_def def =
+        fw_pair_def_default(1, &(fw_lane_def){.delay_ns = FW_MS(50), .jitter_ns = FW_MS(10), .loss = 0.2});
     def.sides[0].site.device = def.sides[1].site.device = fw_device_model_named("omega")->device;
     fw_writer_def writer_def = fw_writer_def_default();
     fw_reader_def reader_def = fw_reader_def_default();
@@ -45,15 +46,15 @@ static int measure(const char *name, bool stall, uint32_t channels)
     double speed = (double)pair.now_ns / (double)(fw_now_ns() - start_ns);
     fw_pair_free(&pair);
     if (failed) return 1;
-    printf("%-36s %8.2f %8.2f %8.1f %12.0f\n", name, percentile_us(call_ns, TICKS, 50), percentile_us(call_ns, TICKS, 99.9),
-           percentile_us(call_ns, TICKS, 100), speed);
+    printf("%-36s %8.2f %8.2f %8.1f %12.0f\n", name, percentile_us(call_ns, TICKS, 50),
+           percentile_us(call_ns, TICKS, 99.9), percentile_us(call_ns, TICKS, 100), speed);
     return 0;
 }
 
 int main(void)
 {
-    printf("\nA full tick, %d times in simulated time, us\n%-36s %8s %8s %8s %12s\n", TICKS, "", "median", "p99.9", "most",
-           "x real time");
+    printf("\nA full tick, %d times in simulated time, us\n%-36s %8s %8s %8s %12s\n", TICKS, "", "median",
+           "p99.9", "most", "x real time");
     return measure("20 % loss", false, 0) || measure("20 % loss, 182 more channels", false, 182) ||
            measure("far site and network thread stalled", true, 0);
 }

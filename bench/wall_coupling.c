@@ -21,7 +21,8 @@ void *coupling_open(const plant *end)
 {
     fw_site_def def = fw_site_def_default();
     memset(def.key.bytes, 'k', sizeof def.key.bytes); /* these datagrams never leave the process */
-    def.device = (fw_device){.mass_kg = end->mass_kg, .max_force_n = end->max_force_n, .resolution_m = end->resolution_m};
+    def.device = (fw_device){
+        .mass_kg = end->mass_kg, .max_force_n = end->max_force_n, .resolution_m = end->resolution_m};
     fw_site *site;
     fw_error error;
     if (fw_site_create(&def, &site, &error) != FW_OK) {
@@ -40,7 +41,8 @@ void coupling_receive(void *site, int64_t now_ns, const uint8_t *bytes, size_t s
     fw_site_receive(site, now_ns, &datagram);
 }
 
-void coupling_tick(void *site, int64_t now_ns, const double *position_m, const double *contact_n, double *force_n)
+void coupling_tick(void *site, int64_t now_ns, const double *position_m, const double *contact_n,
+                   double *force_n)
 {
     (void)contact_n;
     fw_vec3 force;

@@ -32,10 +32,13 @@ int cli_check(int argc, char **argv)
     cli_recording recording = {0};
     cli_log log = {0};
     bool json = false;
-    cli_syntax syntax = {.usage = "check FILE [OPTIONS]",
-                         .about = "Reads a recording as send would, and says how it is understood or what is wrong."};
+    cli_syntax syntax = {
+        .usage = "check FILE [OPTIONS]",
+        .about = "Reads a recording as send would, and says how it is understood or what is wrong."};
     cli_add_recording_options(&syntax, &recording);
-    cli_add(&syntax, (cli_option){"out", "FILE", "write the ticks that send would stream; - for standard output", .text = &log.path});
+    cli_add(&syntax,
+            (cli_option){"out", "FILE", "write the ticks that send would stream; - for standard output",
+                         .text = &log.path});
     cli_add_json_option(&syntax, &json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;

@@ -29,7 +29,8 @@ typedef struct {
 
 static void look(demo *self)
 {
-    for (int side = 0; side < 2; side++) fw_snapshot_get(&self->stage->views[side], &self->views[side], sizeof *self->views);
+    for (int side = 0; side < 2; side++)
+        fw_snapshot_get(&self->stage->views[side], &self->views[side], sizeof *self->views);
 }
 
 static fw_status start_site(demo *self, int side, const char *address, fw_error *error)
@@ -54,7 +55,8 @@ static fw_status start(demo *self, fw_error *error)
     snprintf(address, sizeof address, "127.0.0.1:%u", self->proxy.sockets[CLI_FORWARD].port);
     if (status == FW_OK) status = start_site(self, 1, address, error);
 
-    for (; status == FW_OK && (self->views[0].state != FW_LINK_UP || self->views[1].state != FW_LINK_UP); look(self)) {
+    for (; status == FW_OK && (self->views[0].state != FW_LINK_UP || self->views[1].state != FW_LINK_UP);
+         look(self)) {
         if (fw_now_ns() > until_ns || cli_stopping())
             return FW_FAIL(error, FW_ERR_NO_ANSWER, "the sites did not connect through this network");
         cli_proxy_run(&self->proxy, fw_now_ns() + FW_MS(5));
@@ -65,8 +67,10 @@ static fw_status start(demo *self, fw_error *error)
 static void introduce(const demo *self)
 {
     const cli_network *network = &self->network;
-    printf("Two processes, each with a simulated hand on a simulated %s, coupled over encrypted UDP.\n", self->device);
-    printf("Network: %g +- %g ms each way, %g %% loss", network->delay_ms, network->jitter_ms, 100 * network->loss);
+    printf("Two processes, each with a simulated hand on a simulated %s, coupled over encrypted UDP.\n",
+           self->device);
+    printf("Network: %g +- %g ms each way, %g %% loss", network->delay_ms, network->jitter_ms,
+           100 * network->loss);
     if (network->trace) printf(", a recorded trace");
     if (network->outage_ms > 0) printf(", cut for %g ms at %g s", network->outage_ms, network->outage_at_s);
     printf(".\n\n time  hands       handles         gap  A feels  B feels  delay  loss  kbit/s\n"
@@ -86,9 +90,10 @@ static void show(const demo *self, int64_t elapsed_ns, const char *ending)
     const fw_lane_def *network = &self->proxy.lanes[CLI_FORWARD].def;
     int64_t dark_ns = fw_now_ns() - self->proxy.start_ns - network->outage_at_ns;
     printf("%5.1f  %-10s  %s %5.1f %8.2f %8.2f %6.1f %5.1f %7.0f%s", fw_seconds(elapsed_ns),
-           dark_ns >= 0 && dark_ns < network->outage_ns ? "LINK CUT" : cli_demo_scene(self->stage, elapsed_ns), track,
-           1e3 * fw_distance(a->position_m, b->position_m), fw_length(a->force_n), fw_length(b->force_n),
-           (double)a->in.delay_ns * 1e-6, 100 * a->in.loss, a->in.kbit_per_s, ending);
+           dark_ns >= 0 && dark_ns < network->outage_ns ? "LINK CUT"
+                                                        : cli_demo_scene(self->stage, elapsed_ns),
+           track, 1e3 * fw_distance(a->position_m, b->position_m), fw_length(a->force_n),
+           fw_length(b->force_n), (double)a->in.delay_ns * 1e-6, 100 * a->in.loss, a->in.kbit_per_s, ending);
     fflush(stdout);
 }
 
@@ -96,7 +101,8 @@ static void perform(demo *self)
 {
     if (!self->json) introduce(self);
     int64_t start_ns = self->stage->start_ns = fw_now_ns();
-    for (int64_t at_ns = REDRAW_EVERY_NS; at_ns <= self->stage->duration_ns && !cli_stopping(); at_ns += REDRAW_EVERY_NS) {
+    for (int64_t at_ns = REDRAW_EVERY_NS; at_ns <= self->stage->duration_ns && !cli_stopping();
+         at_ns += REDRAW_EVERY_NS) {
         cli_proxy_run(&self->proxy, start_ns + at_ns);
         look(self);
         bool kept = at_ns % ROW_EVERY_NS == 0;
@@ -141,10 +147,13 @@ static fw_status set_stage(demo *self, fw_error *error)
 {
     const fw_device_model *device = fw_device_model_named(self->device);
     const fw_hand_model *hand = fw_hand_model_named(self->hand);
-    if (!device) return FW_FAIL(error, FW_ERR_INVALID, "there is no simulated device '%s'; see --help", self->device);
-    if (!hand) return FW_FAIL(error, FW_ERR_INVALID, "there is no simulated hand '%s'; see --help", self->hand);
+    if (!device)
+        return FW_FAIL(error, FW_ERR_INVALID, "there is no simulated device '%s'; see --help", self->device);
+    if (!hand)
+        return FW_FAIL(error, FW_ERR_INVALID, "there is no simulated hand '%s'; see --help", self->hand);
     self->stage = mmap(NULL, sizeof *self->stage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (self->stage == MAP_FAILED || sodium_init() < 0) return FW_FAIL(error, FW_ERR_SYSTEM, "cannot set up the demo");
+    if (self->stage == MAP_FAILED || sodium_init() < 0)
+        return FW_FAIL(error, FW_ERR_SYSTEM, "cannot set up the demo");
     randombytes_buf(self->stage->key.bytes, sizeof self->stage->key.bytes);
     self->stage->device = *device;
     self->stage->hand = *hand;
@@ -159,11 +168,14 @@ int cli_demo(int argc, char **argv)
     self.network = cli_network_default();
     self.network.delay_ms = 25, self.network.jitter_ms = 5, self.network.loss = 0.1;
     self.network.outage_at_s = 6.7, self.network.outage_ms = 600;
-    cli_syntax syntax = {.usage = "demo [OPTIONS]",
-                         .about = "Two processes hold simulated hands through a bad network, over real UDP on this machine."};
-    cli_add(&syntax, (cli_option){"device", "NAME", "touch, touch-x, omni, premium, falcon or omega", .text = &self.device});
+    cli_syntax syntax = {
+        .usage = "demo [OPTIONS]",
+        .about = "Two processes hold simulated hands through a bad network, over real UDP on this machine."};
+    cli_add(&syntax, (cli_option){"device", "NAME", "touch, touch-x, omni, premium, falcon or omega",
+                                  .text = &self.device});
     cli_add(&syntax, (cli_option){"hand", "NAME", "finger, light, firm or arm", .text = &self.hand});
-    cli_add(&syntax, (cli_option){"seconds", "N", "how long to run", .number = &self.seconds, .low = 1, .high = 3600});
+    cli_add(&syntax,
+            (cli_option){"seconds", "N", "how long to run", .number = &self.seconds, .low = 1, .high = 3600});
     cli_add_network_options(&syntax, &self.network);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

@@ -53,8 +53,10 @@ static void exchange_events(fw_site *site, int64_t now_ns, bool sending, cli_dem
 static void servo(cli_demo_stage *stage, int side, fw_site *site, cli_demo_view *view)
 {
     fw_body body = fw_body_at(&stage->device, &stage->hand, (fw_vec3){0});
-    int64_t give_up_ns = fw_now_ns() + LINKED_WITHIN_NS + stage->duration_ns; /* should the parent be killed */
-    for (int64_t now_ns = fw_now_ns(); !stage->over && now_ns < give_up_ns; now_ns += TICK_NS, view->ticks++) {
+    int64_t give_up_ns =
+        fw_now_ns() + LINKED_WITHIN_NS + stage->duration_ns; /* should the parent be killed */
+    for (int64_t now_ns = fw_now_ns(); !stage->over && now_ns < give_up_ns;
+         now_ns += TICK_NS, view->ticks++) {
         fw_sleep_until(now_ns);
         fw_vec3 force_n;
         fw_couple(site, now_ns, fw_body_read(&body), &force_n);
@@ -83,7 +85,8 @@ int cli_demo_site(cli_demo_stage *stage, int side, const char *address)
     fw_udp *udp = NULL;
     fw_error error;
     fw_status status = fw_site_create(&def, &site, &error);
-    if (status == FW_OK) status = (side == 0 ? fw_udp_listen : fw_udp_connect)(site, address, NULL, &udp, &error);
+    if (status == FW_OK)
+        status = (side == 0 ? fw_udp_listen : fw_udp_connect)(site, address, NULL, &udp, &error);
     if (status == FW_OK) servo(stage, side, site, &(cli_demo_view){.port = fw_udp_port(udp)});
     fw_udp_close(udp, 0, NULL);
     fw_site_destroy(site);

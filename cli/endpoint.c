@@ -4,9 +4,11 @@ fw_status cli_endpoint_open(cli_endpoint *endpoint, fw_error *error)
 {
     fw_site_def def = fw_site_def_default();
     bool created = false;
-    fw_status status = endpoint->listens ? fw_key_load_or_create(endpoint->key_path, &def.key, &created, error)
-                                         : fw_key_load(endpoint->key_path, &def.key, error);
-    if (created) cli_say("created the key file %s; copy it to the sender by a private way", endpoint->key_path);
+    fw_status status = endpoint->listens
+                           ? fw_key_load_or_create(endpoint->key_path, &def.key, &created, error)
+                           : fw_key_load(endpoint->key_path, &def.key, error);
+    if (created)
+        cli_say("created the key file %s; copy it to the sender by a private way", endpoint->key_path);
     if (status == FW_OK) status = fw_site_create(&def, &endpoint->site, error);
     if (status != FW_OK) return status;
 
@@ -33,7 +35,8 @@ int64_t cli_endpoint_serve(cli_endpoint *endpoint, int64_t until_ns)
 void cli_endpoint_watch(cli_endpoint *endpoint)
 {
     fw_site_status was = endpoint->status, is = endpoint->status = fw_site_get_status(endpoint->site);
-    if (endpoint->listens && is.trouble != was.trouble && (is.trouble == FW_ERR_WRONG_KEY || is.trouble == FW_ERR_VERSION))
+    if (endpoint->listens && is.trouble != was.trouble &&
+        (is.trouble == FW_ERR_WRONG_KEY || is.trouble == FW_ERR_VERSION))
         cli_say("refused a caller: %s", fw_status_text(is.trouble));
     if (is.state == was.state) return;
     if (is.state == FW_LINK_UP) cli_say(is.far_sites == was.far_sites ? "the link is back" : "connected");

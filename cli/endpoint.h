@@ -1,4 +1,5 @@
-/* The site and socket behind `send` and `recv`. Both serve the socket from their one thread, between ticks. */
+/* The site and socket behind `send` and `recv`. Both serve the socket from their one thread, between ticks.
+ */
 #ifndef CLI_ENDPOINT_H
 #define CLI_ENDPOINT_H
 

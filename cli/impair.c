@@ -23,12 +23,15 @@ int cli_impair(int argc, char **argv)
     double seconds = 0;
     bool json = false;
     cli_network network = cli_network_default();
-    cli_syntax syntax = {.usage = "impair --listen [HOST:]PORT --to HOST:PORT [OPTIONS]",
-                         .about = "Forwards UDP between one client and a server through a bad network, until interrupted."};
-    cli_add(&syntax, (cli_option){"listen", "[HOST:]PORT", "where the client sends to", .text = &listen, .required = true});
+    cli_syntax syntax = {
+        .usage = "impair --listen [HOST:]PORT --to HOST:PORT [OPTIONS]",
+        .about = "Forwards UDP between one client and a server through a bad network, until interrupted."};
+    cli_add(&syntax, (cli_option){"listen", "[HOST:]PORT", "where the client sends to", .text = &listen,
+                                  .required = true});
     cli_add(&syntax, (cli_option){"to", "HOST:PORT", "the server", .text = &to, .required = true});
     cli_add_network_options(&syntax, &network);
-    cli_add(&syntax, (cli_option){"seconds", "N", "end after this long", .number = &seconds, .low = 0.001, .high = 1e8});
+    cli_add(&syntax, (cli_option){"seconds", "N", "end after this long", .number = &seconds, .low = 0.001,
+                                  .high = 1e8});
     cli_add_json_option(&syntax, &json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;

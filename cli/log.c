@@ -1,5 +1,6 @@
 #include "log.h"
 
+#include "base/numbers.h"
 #include "platform/clock.h"
 
 #include <errno.h>
@@ -21,11 +22,15 @@ fw_status cli_log_open(cli_log *log, const char *const *precious, size_t count, 
     struct stat own, other;
     bool exists = !to_stdout(log) && stat(log->path, &own) == 0;
     for (size_t i = 0; exists && S_ISREG(own.st_mode) && i < count; i++)
-        if (precious[i] && stat(precious[i], &other) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino)
-            return FW_FAIL(error, FW_ERR_FILE, "%s: the log would overwrite a file that this command uses; choose another name", log->path);
+        if (precious[i] && stat(precious[i], &other) == 0 && own.st_dev == other.st_dev &&
+            own.st_ino == other.st_ino)
+            return FW_FAIL(error, FW_ERR_FILE,
+                           "%s: the log would overwrite a file that this command uses; choose another name",
+                           log->path);
 
     log->file = to_stdout(log) ? stdout : fopen(log->path, "a");
-    if (!log->file) return FW_FAIL(error, FW_ERR_FILE, "%s: cannot write the log: %s", log->path, strerror(errno));
+    if (!log->file)
+        return FW_FAIL(error, FW_ERR_FILE, "%s: cannot write the log: %s", log->path, strerror(errno));
     log->created = !exists && !to_stdout(log);
     /* Taken once, so that rows stay in order even if someone sets the wall clock. */
     log->unix_offset_ns = fw_unix_ns() - fw_now_ns();
@@ -40,10 +45,11 @@ void cli_log_begin_row(cli_log *log, int64_t now_ns, const fw_sample *sample)
         fprintf(log->file, "time,px,py,pz,fx,fy,fz,event%s\n", log->with_origin ? ",origin,age_ms" : "");
         log->started = true;
     }
-    int64_t unix_us = (now_ns + log->unix_offset_ns) / 1000;
+    int64_t unix_us = fw_max((now_ns + log->unix_offset_ns) / 1000, log->next_us); /* times always rise */
+    log->next_us = unix_us + 1;
     fw_vec3 p = sample->position_m, f = sample->force_n;
-    fprintf(log->file, "%" PRId64 ".%06" PRId64 ",%.7f,%.7f,%.7f,%.4f,%.4f,%.4f,", unix_us / 1000000, unix_us % 1000000,
-            p.x, p.y, p.z, f.x, f.y, f.z);
+    fprintf(log->file, "%" PRId64 ".%06" PRId64 ",%.7f,%.7f,%.7f,%.4f,%.4f,%.4f,", unix_us / 1000000,
+            unix_us % 1000000, p.x, p.y, p.z, f.x, f.y, f.z);
     log->events_in_row = 0;
 }
 
@@ -57,7 +63,8 @@ void cli_log_event(cli_log *log, const char *text, size_t size)
     for (size_t i = 0; i < size; i++) {
         unsigned char byte = (unsigned char)text[i];
         if (byte == '"') fputs("\"\"", log->file);
-        else if (byte == '|' || (byte < ' ' && !(byte && strchr("\t\r\n", byte)))) fprintf(log->file, "\\x%02x", byte);
+        else if (byte == '|' || (byte < ' ' && !(byte && strchr("\t\r\n", byte))))
+            fprintf(log->file, "\\x%02x", byte);
         else fputc(byte, log->file);
     }
 }
@@ -66,7 +73,8 @@ bool cli_log_end_row(cli_log *log, int64_t now_ns, const fw_reading *reading)
 {
     if (!log->file) return true;
     if (log->events_in_row > 0) fputc('"', log->file);
-    if (log->with_origin) fprintf(log->file, ",%s,%.3f", fw_origin_text(reading->origin), (double)reading->age_ns * 1e-6);
+    if (log->with_origin)
+        fprintf(log->file, ",%s,%.3f", fw_origin_text(reading->origin), (double)reading->age_ns * 1e-6);
     fputc('\n', log->file);
     if (now_ns - log->flushed_ns >= FLUSH_EVERY_NS) {
         fflush(log->file);

@@ -15,7 +15,7 @@ typedef struct {
     bool created, started;
     int failure; /* an errno value */
     size_t events_in_row;
-    int64_t unix_offset_ns, flushed_ns;
+    int64_t unix_offset_ns, next_us, flushed_ns;
 } cli_log;
 
 /* An older file of that name stays as it is until the first row. None of `precious`, a list of `count` paths

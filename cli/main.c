@@ -18,7 +18,8 @@ static const struct {
 static void list_commands(FILE *to)
 {
     fputs("usage: feelwire COMMAND [OPTIONS]\n\n", to);
-    for (size_t i = 0; i < FW_COUNT(COMMANDS); i++) fprintf(to, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].about);
+    for (size_t i = 0; i < FW_COUNT(COMMANDS); i++)
+        fprintf(to, "  %-8s %s\n", COMMANDS[i].name, COMMANDS[i].about);
     fputs("\nfeelwire COMMAND --help lists a command's options.\n", to);
 }
 

@@ -17,14 +17,19 @@ void cli_add_network_options(cli_syntax *syntax, cli_network *network)
 {
     const cli_option options[] = {
         {"delay", "MS", "one way", .number = &network->delay_ms, .high = 60000},
-        {"jitter", "MS", "uniform, to either side; packets overtake each other", .number = &network->jitter_ms, .high = 60000},
+        {"jitter", "MS", "uniform, to either side; packets overtake each other",
+         .number = &network->jitter_ms, .high = 60000},
         {"loss", "SHARE", "of packets, 0 to 1", .number = &network->loss, .high = 1},
-        {"loss-after-loss", "SHARE", "right after a lost packet; high values give bursts", .number = &network->loss_after_loss, .high = 1},
+        {"loss-after-loss", "SHARE", "right after a lost packet; high values give bursts",
+         .number = &network->loss_after_loss, .high = 1},
         {"duplicate", "SHARE", "of packets that arrive twice", .number = &network->duplicate, .high = 1},
-        {"rate", "KBIT", "a limit in kbit/s, IP and UDP headers included", .number = &network->rate_kbit, .low = 1, .high = 1e8},
-        {"queue", "MS", "how long a packet may wait for the rate limit", .number = &network->queue_ms, .high = 60000},
+        {"rate", "KBIT", "a limit in kbit/s, IP and UDP headers included", .number = &network->rate_kbit,
+         .low = 1, .high = 1e8},
+        {"queue", "MS", "how long a packet may wait for the rate limit", .number = &network->queue_ms,
+         .high = 60000},
         {"outage", "MS", "drop everything for this long", .number = &network->outage_ms, .high = 1e9},
-        {"outage-at", "SECONDS", "when that starts, from the first packet", .number = &network->outage_at_s, .high = 1e6},
+        {"outage-at", "SECONDS", "when that starts, from the first packet", .number = &network->outage_at_s,
+         .high = 1e6},
         {"net-trace", "FILE", "add recorded delays and losses", .text = &network->trace},
         {"only", "forward|back", "impair one direction and leave the other perfect", .text = &network->only},
         {"seed", "N", "for the random choices", .number = &network->seed, .high = 1e15},
@@ -54,7 +59,8 @@ static fw_status make_lanes(cli_proxy *proxy, const cli_network *network, fw_err
     };
     fw_random random = {(uint64_t)network->seed};
     for (int way = 0; way < 2; way++)
-        fw_lane_init(&proxy->lanes[way], only && strcmp(only, DIRECTIONS[way]) != 0 ? &(fw_lane_def){0} : &def,
+        fw_lane_init(&proxy->lanes[way],
+                     only && strcmp(only, DIRECTIONS[way]) != 0 ? &(fw_lane_def){0} : &def,
                      fw_random_bits(&random));
     return status;
 }
@@ -66,7 +72,8 @@ static fw_status find_server(const char *to, fw_address *server, fw_error *error
     size_t count = FW_COUNT(found);
     fw_status status = fw_address_resolve(to, false, found, &count, error);
     for (size_t i = count; status == FW_OK && i-- > 0;)
-        if (i == count - 1 || fw_address_to_system(&found[i], AF_INET, &(struct sockaddr_storage){0})) *server = found[i];
+        if (i == count - 1 || fw_address_to_system(&found[i], AF_INET, &(struct sockaddr_storage){0}))
+            *server = found[i];
     return status;
 }
 
@@ -94,13 +101,14 @@ void cli_proxy_close(cli_proxy *proxy)
 static void take_in(cli_proxy *proxy, int way)
 {
     fw_parcel parcel = {.bytes = proxy->buffer, .capacity = sizeof proxy->buffer};
-    if (fw_socket_receive(&proxy->sockets[way], &parcel, 1) == 0 || (way == CLI_BACK && !proxy->started)) return;
+    if (fw_socket_receive(&proxy->sockets[way], &parcel, 1) == 0 || (way == CLI_BACK && !proxy->started))
+        return;
     int64_t now_ns = fw_now_ns();
     if (!proxy->started) proxy->start_ns = now_ns;
     proxy->started = true;
     if (way == CLI_FORWARD) proxy->targets[CLI_BACK] = parcel.from;
-    fw_lane_offer(&proxy->lanes[way], now_ns - proxy->start_ns, &parcel.from, &proxy->targets[way], parcel.bytes,
-                  parcel.size);
+    fw_lane_offer(&proxy->lanes[way], now_ns - proxy->start_ns, &parcel.from, &proxy->targets[way],
+                  parcel.bytes, parcel.size);
 }
 
 void cli_proxy_run(cli_proxy *proxy, int64_t until_ns)
@@ -109,11 +117,13 @@ void cli_proxy_run(cli_proxy *proxy, int64_t until_ns)
         int64_t wake_ns = fw_min(until_ns, fw_now_ns() + FW_MS(200));
         for (int way = 0; way < 2; way++) {
             fw_lane *lane = &proxy->lanes[way];
-            for (fw_flight *flight; (flight = fw_lane_take(lane, fw_now_ns() - proxy->start_ns)); free(flight))
+            for (fw_flight *flight; (flight = fw_lane_take(lane, fw_now_ns() - proxy->start_ns));
+                 free(flight))
                 fw_socket_send(&proxy->sockets[!way], &flight->to, flight->bytes, flight->size);
             wake_ns = fw_min(wake_ns, proxy->start_ns + fw_lane_deadline(lane));
         }
-        unsigned readable = fw_socket_wait((fw_socket *[]){&proxy->sockets[0], &proxy->sockets[1]}, 2, NULL, wake_ns);
+        unsigned readable =
+            fw_socket_wait((fw_socket *[]){&proxy->sockets[0], &proxy->sockets[1]}, 2, NULL, wake_ns);
         for (int way = 0; way < 2; way++)
             if (readable >> way & 1) take_in(proxy, way);
     }

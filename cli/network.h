@@ -7,7 +7,8 @@
 #include "sim/lane.h"
 
 typedef struct {
-    double delay_ms, jitter_ms, loss, loss_after_loss, duplicate, rate_kbit, queue_ms, outage_at_s, outage_ms, seed;
+    double delay_ms, jitter_ms, loss, loss_after_loss, duplicate, rate_kbit, queue_ms, outage_at_s, outage_ms,
+        seed;
     const char *trace, *only;
 } cli_network;
 

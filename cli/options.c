@@ -72,8 +72,9 @@ int cli_parse(const cli_syntax *syntax, int argc, char **argv)
 {
     struct option table[CLI_MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
     for (size_t i = 0; i < syntax->count; i++)
-        table[i + 1] = (struct option){syntax->options[i].name, syntax->options[i].flag ? no_argument : required_argument,
-                                       NULL, FIRST_CODE + (int)i};
+        table[i + 1] = (struct option){syntax->options[i].name,
+                                       syntax->options[i].flag ? no_argument : required_argument, NULL,
+                                       FIRST_CODE + (int)i};
 
     for (int code; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         if (code == 'h') {

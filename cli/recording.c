@@ -17,7 +17,8 @@ void cli_add_recording_options(cli_syntax *syntax, cli_recording *recording)
         {"length-unit", "UNIT", "m, cm, mm, um, in, or metres per unit", .text = &to->length_unit},
         {"force-unit", "UNIT", "N, mN, kN, lbf, kgf, or newtons per unit", .text = &to->force_unit},
         {"decimal", "point|comma", "the file's decimal mark", .text = &to->decimal},
-        {"input-hz", "N", "take rows as evenly spaced at this rate", .number = &to->input_hz, .low = 0.001, .high = 1e6},
+        {"input-hz", "N", "take rows as evenly spaced at this rate", .number = &to->input_hz, .low = 0.001,
+         .high = 1e6},
     };
     syntax->operand = &recording->path;
     for (size_t i = 0; i < FW_COUNT(options); i++) cli_add(syntax, options[i]);
@@ -35,11 +36,12 @@ fw_status cli_recording_load(cli_recording *recording, fw_error *error)
     fw_status status = fw_motion_load(recording->path, &recording->options, motion, error);
     if (status != FW_OK) return status;
     /* The last tick is the first that reaches the last row, give or take a timestamp's rounding. */
-    recording->ticks = (int64_t)(fw_seconds(motion->rows[motion->row_count - 1].time_ns) * recording->hz + 0.9) + 1;
+    recording->ticks =
+        (int64_t)(fw_seconds(motion->rows[motion->row_count - 1].time_ns) * recording->hz + 0.9) + 1;
     cli_say("%s: %s", recording->path, motion->summary);
     if ((double)motion->row_count > 1.1 * (double)recording->ticks)
-        cli_say("its %zu rows are resampled to %lld ticks at %g Hz; raise --hz to keep more", motion->row_count,
-                (long long)recording->ticks, recording->hz);
+        cli_say("its %zu rows are resampled to %lld ticks at %g Hz; raise --hz to keep more",
+                motion->row_count, (long long)recording->ticks, recording->hz);
     return FW_OK;
 }
 

@@ -38,6 +38,18 @@ static bool next_event(fw_site *site, fw_message *message)
     return false;
 }
 
+static bool log_samples(receiver *self, int64_t now_ns)
+{
+    static fw_sample sample;
+    int64_t taken_ns;
+    while (self->samples.path &&
+           fw_read_next(self->endpoint.site, self->reader, now_ns, &taken_ns, &sample) == FW_OK) {
+        cli_log_begin_row(&self->samples, taken_ns, &sample);
+        if (!cli_log_end_row(&self->samples, now_ns, NULL)) return false;
+    }
+    return true;
+}
+
 /* False once a log cannot be written. */
 static bool play_tick(receiver *self, int64_t now_ns, fw_reading *reading)
 {
@@ -51,13 +63,7 @@ static bool play_tick(receiver *self, int64_t now_ns, fw_reading *reading)
     cli_log_begin_row(&self->log, now_ns, &reading->sample);
     for (; event; event = next_event(site, &message), self->events++)
         cli_log_event(&self->log, (const char *)message.bytes, message.size);
-    bool written = cli_log_end_row(&self->log, now_ns, reading);
-
-    for (int64_t taken_ns; self->samples.path && fw_read_next(site, self->reader, &taken_ns, &message.sample) == FW_OK;) {
-        cli_log_begin_row(&self->samples, taken_ns, &message.sample);
-        written &= cli_log_end_row(&self->samples, now_ns, NULL);
-    }
-    return written;
+    return cli_log_end_row(&self->log, now_ns, reading) && log_samples(self, now_ns);
 }
 
 static void play(receiver *self)
@@ -74,8 +80,8 @@ static void play(receiver *self)
         int64_t now_ns = cli_endpoint_serve(&self->endpoint, start_ns + cli_tick_ns(self->hz, tick));
         if (!play_tick(self, now_ns, &reading) || cli_stopping()) return;
         cli_endpoint_watch(&self->endpoint);
-        if (status->state != FW_LINK_LEFT) present_ns = now_ns;
-        if (now_ns - present_ns > STRAGGLERS_NS && reading.origin == FW_STALE) return;
+        if (status->state != FW_LINK_LEFT || reading.origin != FW_STALE) present_ns = now_ns;
+        if (now_ns - present_ns > STRAGGLERS_NS) return;
     }
 }
 
@@ -97,7 +103,8 @@ static void summarise(const receiver *self)
     cli_figure(figures, "jitter_ms", (double)status->in.jitter_ns * 1e-6);
     cli_count(figures, "packets_lost", status->packets_lost_in);
     cli_count(figures, "outages", status->outages);
-    cli_print_figures(figures, self->json, cli_log_beside(&self->samples) == stderr ? stderr : cli_log_beside(&self->log));
+    cli_print_figures(figures, self->json,
+                      cli_log_beside(&self->samples) == stderr ? stderr : cli_log_beside(&self->log));
 }
 
 static fw_status run(receiver *self, const fw_reader_def *def, fw_error *error)
@@ -110,6 +117,7 @@ static fw_status run(receiver *self, const fw_reader_def *def, fw_error *error)
     if (status != FW_OK) return status;
     cli_say("listening on UDP port %u", fw_udp_port(self->endpoint.udp));
     play(self);
+    log_samples(self, FW_NEVER);
     summarise(self);
     return FW_OK;
 }
@@ -118,12 +126,18 @@ int cli_recv(int argc, char **argv)
 {
     receiver self = {.endpoint.listens = true, .log.with_origin = true, .playout = "adaptive"};
     cli_syntax syntax = {.usage = "recv --listen [HOST:]PORT --key-file KEY [OPTIONS]",
-                         .about = "Waits for a stream and plays it out, until the sender leaves or an interrupt."};
-    cli_add(&syntax, (cli_option){"listen", "[HOST:]PORT", "a port alone listens on every address", .text = &self.endpoint.address, .required = true});
-    cli_add(&syntax, (cli_option){"key-file", "KEY", "the shared secret; created if it is missing", .text = &self.endpoint.key_path, .required = true});
-    cli_add(&syntax, (cli_option){"out", "FILE", "log each tick as it is played; - for standard output", .text = &self.log.path});
-    cli_add(&syntax, (cli_option){"samples", "FILE", "log each sample that came, exactly as it was sent", .text = &self.samples.path});
-    cli_add(&syntax, (cli_option){"playout", "MODE", "adaptive, off, or a fixed buffer in ms", .text = &self.playout});
+                         .about =
+                             "Waits for a stream and plays it out, until the sender leaves or an interrupt."};
+    cli_add(&syntax, (cli_option){"listen", "[HOST:]PORT", "a port alone listens on every address",
+                                  .text = &self.endpoint.address, .required = true});
+    cli_add(&syntax, (cli_option){"key-file", "KEY", "the shared secret; created if it is missing",
+                                  .text = &self.endpoint.key_path, .required = true});
+    cli_add(&syntax, (cli_option){"out", "FILE", "log each tick as it is played; - for standard output",
+                                  .text = &self.log.path});
+    cli_add(&syntax, (cli_option){"samples", "FILE", "log each sample that came, exactly as it was sent",
+                                  .text = &self.samples.path});
+    cli_add(&syntax,
+            (cli_option){"playout", "MODE", "adaptive, off, or a fixed buffer in ms", .text = &self.playout});
     cli_add_rate_option(&syntax, &self.hz);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

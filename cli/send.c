@@ -58,16 +58,19 @@ static fw_status stream(sender *self, fw_error *error)
     for (; status == FW_OK && self->ticks_sent < recording->ticks; self->ticks_sent++) {
         size_t logged = self->events_due;
         self->events_due = cli_recording_at(recording, self->ticks_sent, logged, &sample);
-        /* The sample is dated when it was due, so that a late wake-up delays it without bending the motion. */
+        /* The sample is dated when it was due, so that a late wake-up delays it without bending the motion.
+         */
         int64_t due_ns = start_ns + cli_tick_ns(recording->hz, self->ticks_sent);
         int64_t now_ns = cli_endpoint_serve(&self->endpoint, due_ns);
         if (fw_write(self->endpoint.site, self->writer, due_ns, &sample) != FW_OK)
-            return FW_FAIL(error, FW_ERR_INVALID, "tick %lld holds a value out of range", (long long)self->ticks_sent);
+            return FW_FAIL(error, FW_ERR_INVALID, "tick %lld holds a value out of range",
+                           (long long)self->ticks_sent);
         queue_events(self, now_ns);
         fw_udp_serve(self->endpoint.udp, 0);
 
         cli_log_begin_row(&self->log, now_ns, &sample);
-        for (; logged < self->events_due; logged++) cli_log_text(&self->log, recording->motion.events[logged].text);
+        for (; logged < self->events_due; logged++)
+            cli_log_text(&self->log, recording->motion.events[logged].text);
         status = cli_log_end_row(&self->log, now_ns, NULL) ? check_receiver(self, error)
                                                            : FW_FAIL(error, FW_ERR_SYSTEM, "stopped early");
     }
@@ -86,7 +89,8 @@ static fw_status see_events_home(sender *self, fw_error *error)
         if (trouble != FW_OK) return trouble;
         if (status->state == FW_LINK_UP) up_ns = now_ns;
         if (now_ns - up_ns > FW_SECONDS(self->wait_s))
-            return FW_FAIL(error, FW_ERR_NO_ANSWER, "the link to the receiver is down, with %llu events unacknowledged",
+            return FW_FAIL(error, FW_ERR_NO_ANSWER,
+                           "the link to the receiver is down, with %llu events unacknowledged",
                            (unsigned long long)pending);
         now_ns = cli_endpoint_serve(&self->endpoint, now_ns + FW_MS(1));
     }
@@ -111,7 +115,8 @@ static fw_status run(sender *self, fw_error *error)
     fw_writer_def def = fw_writer_def_default();
     fw_status status = cli_endpoint_open(&self->endpoint, error);
     if (status == FW_OK)
-        status = cli_log_open(&self->log, (const char *[]){self->recording.path, self->endpoint.key_path}, 2, error);
+        status = cli_log_open(&self->log, (const char *[]){self->recording.path, self->endpoint.key_path}, 2,
+                              error);
     if (status == FW_OK) status = fw_writer_open(self->endpoint.site, &def, &self->writer, error);
     if (status == FW_OK) status = connect_to_receiver(self, error);
     if (status != FW_OK) return status;
@@ -124,12 +129,17 @@ static fw_status run(sender *self, fw_error *error)
 int cli_send(int argc, char **argv)
 {
     sender self = {.wait_s = 5};
-    cli_syntax syntax = {.usage = "send FILE --to HOST:PORT --key-file KEY [OPTIONS]",
-                         .about = "Streams a CSV recording in real time, and ends when its events are acknowledged."};
-    cli_add(&syntax, (cli_option){"to", "HOST:PORT", "where recv listens", .text = &self.endpoint.address, .required = true});
-    cli_add(&syntax, (cli_option){"key-file", "KEY", "a copy of the file that recv created", .text = &self.endpoint.key_path, .required = true});
-    cli_add(&syntax, (cli_option){"out", "FILE", "log each tick as it is sent; - for standard output", .text = &self.log.path});
-    cli_add(&syntax, (cli_option){"wait", "SECONDS", "for a silent receiver, at the start and the end", .number = &self.wait_s, .high = 1e6});
+    cli_syntax syntax = {
+        .usage = "send FILE --to HOST:PORT --key-file KEY [OPTIONS]",
+        .about = "Streams a CSV recording in real time, and ends when its events are acknowledged."};
+    cli_add(&syntax, (cli_option){"to", "HOST:PORT", "where recv listens", .text = &self.endpoint.address,
+                                  .required = true});
+    cli_add(&syntax, (cli_option){"key-file", "KEY", "a copy of the file that recv created",
+                                  .text = &self.endpoint.key_path, .required = true});
+    cli_add(&syntax, (cli_option){"out", "FILE", "log each tick as it is sent; - for standard output",
+                                  .text = &self.log.path});
+    cli_add(&syntax, (cli_option){"wait", "SECONDS", "for a silent receiver, at the start and the end",
+                                  .number = &self.wait_s, .high = 1e6});
     cli_add_recording_options(&syntax, &self.recording);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

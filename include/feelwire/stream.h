@@ -115,10 +115,12 @@ FW_API fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, c
  *  zero. Pass any force made from it through fw_guard(). */
 FW_API fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *reading);
 
-/** The next of the samples that fw_read() has played past, exactly as sent, with the time it was taken on
- *  our clock. For logging every sample. About 2000 are kept. Thread: that of fw_read(). Real time: yes.
+/** For logging: gives each sample that came, in order and exactly as sent, with the time it was taken on
+ *  our clock. At the start and at a gap it waits 400 ms for stragglers. The newest 2048 samples are kept.
+ *  Thread: one at a time, which need not be that of fw_read(). Real time: yes.
  *  Returns FW_OK, FW_ERR_EMPTY or FW_ERR_INVALID. */
-FW_API fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t *taken_ns, fw_sample *sample);
+FW_API fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t now_ns, int64_t *taken_ns,
+                              fw_sample *sample);
 
 /** Queues an event, which arrives once and in order with other events, however long an outage lasts.
  *  Thread: any. Real time: yes.

@@ -9,7 +9,7 @@
 /** Couples the device to the far site's, which makes the same call: position in, force out.
  *  Both devices must use the same frame. Thread: servo. Real time: yes.
  *  Returns FW_OK, or FW_ERR_INVALID if the site has no device, the position is not finite or over 100 m
- *  away, or time ran backwards; the force then falls to zero at the slew limit. */
+ *  away, or time has not advanced; the force then falls to zero at the slew limit. */
 FW_API fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *force_n);
 
 /** Makes safe a force that the application worked out from `source`, which it has read in this tick.

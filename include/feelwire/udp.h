@@ -38,8 +38,8 @@ FW_API fw_status fw_udp_connect(fw_site *site, const char *address, const fw_udp
                                 fw_error *error);
 
 /** Waits until the link is up. Real time: no.
- *  Returns FW_OK; FW_ERR_WRONG_KEY or FW_ERR_VERSION, which a caller learns at once; or after timeout_ns FW_ERR_BUSY,
- *  FW_ERR_NOBODY_LISTENING or FW_ERR_NO_ANSWER. The site goes on trying either way. */
+ *  Returns FW_OK; FW_ERR_WRONG_KEY or FW_ERR_VERSION, which a caller learns at once; or after timeout_ns
+ * FW_ERR_BUSY, FW_ERR_NOBODY_LISTENING or FW_ERR_NO_ANSWER. The site goes on trying either way. */
 FW_API fw_status fw_udp_wait(fw_udp *udp, int64_t timeout_ns, fw_error *error);
 
 /** For FW_UDP_MANUAL: sends what is ready, then sleeps until something has arrived and been handled or

@@ -39,7 +39,8 @@ static inline void fw_end_bits(fw_bits_out *bits)
 
 static inline uint32_t fw_get_bits(fw_bits_in *bits, unsigned width)
 {
-    for (; bits->count < width; bits->count += 8) bits->waiting = bits->waiting << 8 | fw_get_uint(bits->in, 1);
+    for (; bits->count < width; bits->count += 8)
+        bits->waiting = bits->waiting << 8 | fw_get_uint(bits->in, 1);
     bits->count -= width;
     return (uint32_t)fw_low_bits(bits->waiting >> bits->count, width);
 }

@@ -33,9 +33,8 @@ static inline int64_t fw_history_newest(const fw_history *history)
 
 static inline bool fw_history_has(const fw_history *history, int64_t number)
 {
-    return number > 0 &&
-           atomic_load_explicit(&history->numbers[number & (history->capacity - 1)], memory_order_acquire) ==
-               number;
+    return number > 0 && atomic_load_explicit(&history->numbers[number & (history->capacity - 1)],
+                                              memory_order_acquire) == number;
 }
 
 /* The first number above `number` whose sample is here, or 0. */

@@ -24,7 +24,11 @@ int64_t fw_clock_offset(const fw_clock_sync *clock, int64_t now_ns)
 
 static void restart(fw_clock_sync *clock, int64_t now_ns, int64_t offset_ns)
 {
-    *clock = (fw_clock_sync){.known = true, .base_ns = offset_ns, .first_ns = now_ns, .updated_ns = now_ns};
+    *clock = (fw_clock_sync){.known = true,
+                             .leaps = clock->leaps + (clock->stretches_used > 0),
+                             .base_ns = offset_ns,
+                             .first_ns = now_ns,
+                             .updated_ns = now_ns};
 }
 
 void fw_clock_guess(fw_clock_sync *clock, int64_t now_ns, int64_t far_sent_ns)

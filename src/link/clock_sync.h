@@ -17,6 +17,7 @@ typedef struct {
 /* Zeroed, it knows nothing. */
 typedef struct {
     bool known;
+    uint64_t leaps;  /* times that a clock turned out to have been suspended or set */
     int64_t base_ns; /* a first guess of the offset, so that doubles hold only the small rest */
     int64_t first_ns, updated_ns;
     double offset_ns, skew; /* at updated_ns, on top of base_ns */

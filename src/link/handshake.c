@@ -110,7 +110,8 @@ static fw_handshake_result refuse(fw_handshake *handshake, int64_t now_ns, const
 {
     uint8_t refusal[REFUSAL_BYTES] = {FW_PACKET_REFUSAL, reason};
     memcpy(refusal + 2, hello->bytes + 2, ECHO_BYTES);
-    if (afford(&handshake->refusals_paid_ns, now_ns)) answer(handshake, &hello->address, refusal, sizeof refusal);
+    if (afford(&handshake->refusals_paid_ns, now_ns))
+        answer(handshake, &hello->address, refusal, sizeof refusal);
     if (reason != REFUSED_BUSY) handshake->refusal = refusal_status(reason);
     return FW_HANDSHAKE_REJECTED;
 }
@@ -128,7 +129,8 @@ static fw_candidate *slot_for(fw_handshake *handshake, int64_t now_ns, const uin
     return oldest;
 }
 
-static fw_handshake_result on_hello(fw_handshake *handshake, int64_t now_ns, const fw_datagram *hello, bool busy)
+static fw_handshake_result on_hello(fw_handshake *handshake, int64_t now_ns, const fw_datagram *hello,
+                                    bool busy)
 {
     if (hello->size < FW_HELLO_BYTES) return FW_HANDSHAKE_REJECTED;
     if (hello->bytes[1] != FW_WIRE_VERSION) return refuse(handshake, now_ns, hello, REFUSED_VERSION);
@@ -164,7 +166,8 @@ fw_handshake_result fw_handshake_receive(fw_handshake *handshake, int64_t now_ns
 {
     const uint8_t *bytes = datagram->bytes;
     if (handshake->called_count == 0)
-        return bytes[0] == FW_PACKET_HELLO ? on_hello(handshake, now_ns, datagram, busy) : FW_HANDSHAKE_REJECTED;
+        return bytes[0] == FW_PACKET_HELLO ? on_hello(handshake, now_ns, datagram, busy)
+                                           : FW_HANDSHAKE_REJECTED;
     if (!handshake->calling) return FW_HANDSHAKE_HANDLED; /* an answer to a repeated hello */
 
     if (bytes[0] == FW_PACKET_REFUSAL && datagram->size == REFUSAL_BYTES &&

@@ -13,7 +13,8 @@ static const int64_t OLD_KEY_LASTS_NS = FW_SECONDS(10), GOODBYE_EVERY_NS = FW_MS
 enum { GOODBYES = 25, REPORT_ASKS = 1 };
 enum { SHORT_HEADER = 2, SHORT_BITS = 15, LONG_HEADER = 7, SHORT_REACH = 1 << (SHORT_BITS - 2) };
 
-void fw_link_init(fw_link *link, const fw_key *key, const uint8_t entropy[FW_NOISE_KEY], int64_t rekey_after_ns)
+void fw_link_init(fw_link *link, const fw_key *key, const uint8_t entropy[FW_NOISE_KEY],
+                  int64_t rekey_after_ns)
 {
     link->handshake.key = *key;
     memcpy(link->handshake.entropy, entropy, FW_NOISE_KEY);
@@ -228,7 +229,8 @@ void fw_link_seal(fw_link *link, fw_packet *packet, fw_datagram *datagram)
     fw_packet_finish(packet);
     uint64_t counter = (uint64_t)++link->counter;
     fw_out header = FW_OUT(datagram->bytes);
-    if (link->keys_proved && link->path.far_highest > 0 && link->counter - link->path.far_highest < SHORT_REACH) {
+    if (link->keys_proved && link->path.far_highest > 0 &&
+        link->counter - link->path.far_highest < SHORT_REACH) {
         fw_put_uint(&header, counter | FW_PACKET_SHORT << 8, SHORT_HEADER);
     } else {
         fw_put_uint(&header, FW_PACKET_LONG, 1);
@@ -245,7 +247,8 @@ int64_t fw_link_deadline(const fw_link *link)
 {
     /* Reports fall due often enough to serve the slower timers too. */
     int64_t report_ns = in_session(link) ? report_due_ns(link) : owes_goodbye(link) ? 0 : FW_NEVER;
-    return fw_min(report_ns, fw_handshake_deadline(&link->handshake, wants_handshake(link, link->reported_ns)));
+    return fw_min(report_ns,
+                  fw_handshake_deadline(&link->handshake, wants_handshake(link, link->reported_ns)));
 }
 
 void fw_link_leave(fw_link *link)

@@ -31,7 +31,8 @@ typedef struct {
 } fw_link;
 
 /* `link` is zeroed. `entropy` seeds the ephemeral keys. */
-void fw_link_init(fw_link *link, const fw_key *key, const uint8_t entropy[FW_NOISE_KEY], int64_t rekey_after_ns);
+void fw_link_init(fw_link *link, const fw_key *key, const uint8_t entropy[FW_NOISE_KEY],
+                  int64_t rekey_after_ns);
 void fw_link_wipe(fw_link *link);
 
 /* True if the datagram was a genuine sealed packet, whose frames are now in *packet. A change in

@@ -16,16 +16,16 @@ static nonce nonce_for(uint64_t counter)
     return result;
 }
 
-void fw_noise_seal(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header, size_t header_size,
-                   const uint8_t *plain, size_t size, uint8_t *sealed)
+void fw_noise_seal(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header,
+                   size_t header_size, const uint8_t *plain, size_t size, uint8_t *sealed)
 {
     nonce once = nonce_for(counter);
-    crypto_aead_chacha20poly1305_ietf_encrypt(sealed, NULL, plain, size, header, header_size, NULL, once.bytes,
-                                              key);
+    crypto_aead_chacha20poly1305_ietf_encrypt(sealed, NULL, plain, size, header, header_size, NULL,
+                                              once.bytes, key);
 }
 
-bool fw_noise_open(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header, size_t header_size,
-                   const uint8_t *sealed, size_t size, uint8_t *plain)
+bool fw_noise_open(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header,
+                   size_t header_size, const uint8_t *sealed, size_t size, uint8_t *plain)
 {
     nonce once = nonce_for(counter);
     return crypto_aead_chacha20poly1305_ietf_decrypt(plain, NULL, NULL, sealed, size + FW_NOISE_TAG, header,
@@ -105,8 +105,8 @@ bool fw_noise_read(fw_noise *noise, const uint8_t *message, uint8_t *payload, si
 {
     fw_noise next = *noise;
     memcpy(next.far_public, message, sizeof next.far_public);
-    bool good = mix_tokens(&next, message) &&
-                fw_noise_open(next.key, 0, next.hash, sizeof next.hash, message + FW_NOISE_KEY, size, payload);
+    bool good = mix_tokens(&next, message) && fw_noise_open(next.key, 0, next.hash, sizeof next.hash,
+                                                            message + FW_NOISE_KEY, size, payload);
     if (good) {
         mix_hash(&next, message + FW_NOISE_KEY, size + FW_NOISE_TAG);
         *noise = next;

@@ -35,9 +35,9 @@ bool fw_noise_read(fw_noise *noise, const uint8_t *message, uint8_t *payload, si
 void fw_noise_split(fw_noise *noise, bool initiator, fw_session_keys *keys);
 
 /* `sealed` is size + FW_NOISE_TAG bytes long in both. */
-void fw_noise_seal(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header, size_t header_size,
-                   const uint8_t *plain, size_t size, uint8_t *sealed);
-bool fw_noise_open(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header, size_t header_size,
-                   const uint8_t *sealed, size_t size, uint8_t *plain);
+void fw_noise_seal(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header,
+                   size_t header_size, const uint8_t *plain, size_t size, uint8_t *sealed);
+bool fw_noise_open(const uint8_t key[FW_NOISE_KEY], uint64_t counter, const uint8_t *header,
+                   size_t header_size, const uint8_t *sealed, size_t size, uint8_t *plain);
 
 #endif

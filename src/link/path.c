@@ -41,7 +41,8 @@ static void count(fw_path_model *path, const fw_window *window, int64_t now_ns)
 {
     if (path->counted == 0 || now_ns - path->counted_ns < COUNT_EVERY_NS) return;
     fw_direction *in = &path->in;
-    double seconds = fw_seconds(now_ns - path->counted_ns), kept = COUNT_MEMORY_S / (COUNT_MEMORY_S + seconds);
+    double seconds = fw_seconds(now_ns - path->counted_ns),
+           kept = COUNT_MEMORY_S / (COUNT_MEMORY_S + seconds);
     in->packets *= kept, in->lost *= kept, in->runs *= kept;
     count_loss(path, window);
 

@@ -32,7 +32,8 @@ fw_address fw_address_from_system(const struct sockaddr *system)
 socklen_t fw_address_to_system(const fw_address *address, int family, struct sockaddr_storage *system)
 {
     if (family == AF_INET6) {
-        struct sockaddr_in6 v6 = {.sin6_family = AF_INET6, .sin6_port = htons(address->port), .sin6_scope_id = address->scope};
+        struct sockaddr_in6 v6 = {
+            .sin6_family = AF_INET6, .sin6_port = htons(address->port), .sin6_scope_id = address->scope};
         memcpy(&v6.sin6_addr, address->ip, sizeof address->ip);
         memcpy(system, &v6, sizeof v6);
         return sizeof v6;
@@ -46,16 +47,19 @@ socklen_t fw_address_to_system(const fw_address *address, int family, struct soc
     return sizeof v4;
 }
 
-static fw_status split(const char *text, bool to_listen, char host[NI_MAXHOST], uint16_t *port, fw_error *error)
+static fw_status split(const char *text, bool to_listen, char host[NI_MAXHOST], uint16_t *port,
+                       fw_error *error)
 {
     const char *colon = strrchr(text, ':'), *digits = colon ? colon + 1 : text;
     size_t length = colon ? (size_t)(colon - text) : 0;
     bool bracketed = length >= 2 && text[0] == '[' && text[length - 1] == ']';
     if (!bracketed && memchr(text, ':', length))
         return FW_FAIL(error, FW_ERR_ADDRESS, "'%s': write an IPv6 address as [ADDRESS]:PORT", text);
-    if (!*digits || digits[strspn(digits, "0123456789")] || (length == 0 && !to_listen) || length >= NI_MAXHOST)
-        return FW_FAIL(error, FW_ERR_ADDRESS, "'%s' is not an address: write %sHOST:PORT, such as localhost:7400",
-                       text, to_listen ? "PORT or " : "");
+    if (!*digits || digits[strspn(digits, "0123456789")] || (length == 0 && !to_listen) ||
+        length >= NI_MAXHOST)
+        return FW_FAIL(error, FW_ERR_ADDRESS,
+                       "'%s' is not an address: write %sHOST:PORT, such as localhost:7400", text,
+                       to_listen ? "PORT or " : "");
     unsigned long number = strtoul(digits, NULL, 10);
     if (number > UINT16_MAX || (number == 0 && !to_listen))
         return FW_FAIL(error, FW_ERR_ADDRESS, "'%s': a port is 1 to 65535", text);
@@ -78,7 +82,9 @@ fw_status fw_address_resolve(const char *text, bool to_listen, fw_address *addre
     if (*host) {
         struct addrinfo hints = {.ai_socktype = SOCK_DGRAM}, *found;
         int failure = getaddrinfo(host, NULL, &hints, &found);
-        if (failure) return FW_FAIL(error, FW_ERR_ADDRESS, "cannot find the host '%s': %s", host, gai_strerror(failure));
+        if (failure)
+            return FW_FAIL(error, FW_ERR_ADDRESS, "cannot find the host '%s': %s", host,
+                           gai_strerror(failure));
         for (const struct addrinfo *one = found; one && *count < room; one = one->ai_next)
             addresses[(*count)++] = fw_address_from_system(one->ai_addr);
         freeaddrinfo(found);

@@ -25,18 +25,21 @@ static fw_status bind_to(fw_socket *socket, const fw_address *address, const cha
 {
     struct sockaddr_storage system;
     socklen_t size = fw_address_to_system(address, socket->family, &system);
-    if (size == 0) return FW_FAIL(error, FW_ERR_ADDRESS, "cannot listen on %s: this machine has no IPv6", text);
+    if (size == 0)
+        return FW_FAIL(error, FW_ERR_ADDRESS, "cannot listen on %s: this machine has no IPv6", text);
     if (bind(socket->handle, (struct sockaddr *)&system, size) == 0 &&
         getsockname(socket->handle, (struct sockaddr *)&system, &size) == 0) {
         socket->port = fw_address_from_system((struct sockaddr *)&system).port;
         return FW_OK;
     }
     if (errno == EADDRINUSE)
-        return FW_FAIL(error, FW_ERR_PORT_IN_USE,
-                       "cannot listen on %s: UDP port %u is in use; end the program that holds it, or choose another",
-                       text, address->port);
+        return FW_FAIL(
+            error, FW_ERR_PORT_IN_USE,
+            "cannot listen on %s: UDP port %u is in use; end the program that holds it, or choose another",
+            text, address->port);
     if (errno == EADDRNOTAVAIL)
-        return FW_FAIL(error, FW_ERR_ADDRESS, "cannot listen on %s: that is not an address of this machine", text);
+        return FW_FAIL(error, FW_ERR_ADDRESS, "cannot listen on %s: that is not an address of this machine",
+                       text);
     return FW_FAIL(error, FW_ERR_SYSTEM, "cannot listen on %s: %s", text, strerror(errno));
 }
 
@@ -88,7 +91,8 @@ void fw_socket_send(fw_socket *socket, const fw_address *to, const uint8_t *byte
         message.msg_control = control.bytes;
         message.msg_controllen = sizeof control.bytes;
         struct cmsghdr *header = CMSG_FIRSTHDR(&message);
-        *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof source), .cmsg_level = IPPROTO_IPV6, .cmsg_type = IPV6_PKTINFO};
+        *header = (struct cmsghdr){
+            .cmsg_len = CMSG_LEN(sizeof source), .cmsg_level = IPPROTO_IPV6, .cmsg_type = IPV6_PKTINFO};
         memcpy(CMSG_DATA(header), &source, sizeof source);
     }
     if (sendmsg(socket->handle, &message, 0) >= 0 || errno == EAGAIN) return;
@@ -104,7 +108,8 @@ static void note_local_ip(struct msghdr *message, fw_address *from)
 {
     const struct cmsghdr *header = CMSG_FIRSTHDR(message);
     if (header && header->cmsg_level == IPPROTO_IPV6 && header->cmsg_type == IPV6_PKTINFO)
-        memcpy(from->local_ip, CMSG_DATA(header) + offsetof(struct in6_pktinfo, ipi6_addr), sizeof from->local_ip);
+        memcpy(from->local_ip, CMSG_DATA(header) + offsetof(struct in6_pktinfo, ipi6_addr),
+               sizeof from->local_ip);
 }
 
 size_t fw_socket_receive(fw_socket *socket, fw_parcel *parcels, size_t count)
@@ -115,9 +120,12 @@ size_t fw_socket_receive(fw_socket *socket, fw_parcel *parcels, size_t count)
     control_room controls[FW_MAX_BATCH];
     for (size_t i = 0; i < count; i++) {
         parts[i] = (struct iovec){parcels[i].bytes, parcels[i].capacity};
-        messages[i].msg_hdr = (struct msghdr){.msg_name = &senders[i], .msg_namelen = sizeof senders[i],
-                                              .msg_iov = &parts[i], .msg_iovlen = 1,
-                                              .msg_control = controls[i].bytes, .msg_controllen = sizeof controls[i].bytes};
+        messages[i].msg_hdr = (struct msghdr){.msg_name = &senders[i],
+                                              .msg_namelen = sizeof senders[i],
+                                              .msg_iov = &parts[i],
+                                              .msg_iovlen = 1,
+                                              .msg_control = controls[i].bytes,
+                                              .msg_controllen = sizeof controls[i].bytes};
     }
     int got = recvmmsg(socket->handle, messages, (unsigned)count, MSG_TRUNC, NULL);
     socket->refused |= got < 0 && errno == ECONNREFUSED;
@@ -136,13 +144,15 @@ static void clear_errors(fw_socket *socket)
     int pending = 0;
     getsockopt(socket->handle, SOL_SOCKET, SO_ERROR, &pending, &(socklen_t){sizeof pending});
     socket->refused |= pending == ECONNREFUSED;
-    for (int i = 0; i < FW_MAX_BATCH && recvmsg(socket->handle, &(struct msghdr){0}, MSG_ERRQUEUE) >= 0; i++) continue;
+    for (int i = 0; i < FW_MAX_BATCH && recvmsg(socket->handle, &(struct msghdr){0}, MSG_ERRQUEUE) >= 0; i++)
+        continue;
 }
 
 unsigned fw_socket_wait(fw_socket *const *sockets, size_t count, const fw_bell *bell, int64_t until_ns)
 {
     struct pollfd watched[FW_MAX_WAITED + 1];
-    for (size_t i = 0; i < count; i++) watched[i] = (struct pollfd){.fd = sockets[i]->handle, .events = POLLIN};
+    for (size_t i = 0; i < count; i++)
+        watched[i] = (struct pollfd){.fd = sockets[i]->handle, .events = POLLIN};
     watched[count] = (struct pollfd){.fd = bell ? bell->handle : -1, .events = POLLIN};
     int64_t wait_ns = fw_within(fw_max(until_ns, 0) - fw_now_ns(), 0, FW_SECONDS(3600));
     struct timespec wait = {(time_t)(wait_ns / FW_SECONDS(1)), (long)(wait_ns % FW_SECONDS(1))};

@@ -4,7 +4,7 @@
 
 /* For the two threads' own timing. */
 static const int64_t MARGIN_NS = FW_US(150);
-enum { REORDER_ROOM = 512 };
+enum { REORDER_ROOM = 512, SETTLING_BLOCKS = 10 };
 
 bool fw_inflow_init(fw_inflow *inflow, size_t max_values)
 {
@@ -63,11 +63,14 @@ bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *rec
                                                  record->number - newest);
         inflow->newest_time_ns = record->time_ns;
         atomic_store_explicit(&inflow->arrived_ns, arrived_ns, memory_order_release);
-        atomic_store_explicit(&inflow->latest_ns, playable(inflow, arrived_ns - record->time_ns), memory_order_release);
+        atomic_store_explicit(&inflow->latest_ns, playable(inflow, arrived_ns - record->time_ns),
+                              memory_order_release);
     }
     atomic_store_explicit(&inflow->wanted_ns, playable(inflow, inflow->tuner.enough_ns),
                           memory_order_release);
     atomic_store_explicit(&inflow->fastest_ns, inflow->tuner.fastest_ns, memory_order_release);
+    atomic_store_explicit(&inflow->settling, inflow->tuner.blocks_used < SETTLING_BLOCKS,
+                          memory_order_release);
     if (starts) atomic_store_explicit(&inflow->first, record->number - REORDER_ROOM, memory_order_release);
     inflow->started = true;
     if (first) fw_history_put(&inflow->history, record);

@@ -16,6 +16,7 @@ typedef struct {
     _Atomic int64_t arrived_ns; /* when the newest one came */
     _Atomic int64_t fastest_ns; /* transits, as the tuner gives them */
     _Atomic int64_t wanted_ns;
+    _Atomic bool settling;     /* the tuner is new to this path */
     _Atomic int64_t latest_ns; /* the transit that the newest sample would have needed */
 
     /* The network thread's own. */

@@ -6,11 +6,12 @@
 #include <string.h>
 
 /* A change of lag distorts speeds, so it is either too slow to notice or soon over. These are shares of
- * the time that passes: at its slowest play runs at half speed, and at its fastest at double. */
-static const double CREEP_UP = 0.01, CREEP_DOWN = 0.001, HURRY_UP = 0.5, HURRY_DOWN = 1;
-static const int64_t HURRY_IF_SHORT_NS = FW_MS(20), HURRY_IF_LONG_NS = FW_MS(60), TRAIL_IF_LATE_NS = FW_MS(3);
+ * the time that passes: in a hurry, play stands still or runs at double speed. */
+static const double CREEP_UP = 0.003, CREEP_DOWN = 0.002, HURRY = 1;
+static const int64_t HURRY_IF_SHORT_NS = FW_MS(8), HURRY_IF_LONG_NS = FW_MS(60), TRAIL_IF_LATE_NS = FW_MS(3);
 static const int64_t SKIP_IF_OFF_NS = FW_SECONDS(1);
-static const int64_t SETTLING_NS = FW_MS(700); /* at the start, every correction hurries */
+static const int64_t PATIENCE_NS =
+    FW_SECONDS(6); /* stalls come in spells, so a long buffer is kept a while */
 /* Speed is taken over at least this long, so that one encoder count does not look like a lunge. */
 static const int64_t SPEED_BASE_NS = FW_MS(4);
 static const double PREDICTION_DAMPING_S = 0.2;
@@ -20,7 +21,8 @@ static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow
 {
     int64_t fastest_ns = atomic_load_explicit(&inflow->fastest_ns, memory_order_acquire);
     if (playout->mode == FW_PLAYOUT_FIXED) return fastest_ns + playout->buffer_ns;
-    return fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire), fastest_ns + FW_MAX_BUFFER_NS);
+    return fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire),
+                  fastest_ns + FW_MAX_BUFFER_NS);
 }
 
 /* Real samples a little late are truer than a running guess, so a rise in delay is followed at once, long
@@ -28,7 +30,8 @@ static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow
 static int64_t trail(fw_playout *playout, const fw_inflow *inflow, int64_t wanted_ns)
 {
     int64_t latest_ns = atomic_load_explicit(&inflow->latest_ns, memory_order_acquire);
-    int64_t late_from_ns = playout->trailing ? wanted_ns : fw_max(wanted_ns, playout->transit_ns) + TRAIL_IF_LATE_NS;
+    int64_t late_from_ns =
+        playout->trailing ? wanted_ns : fw_max(wanted_ns, playout->transit_ns) + TRAIL_IF_LATE_NS;
     playout->hurrying |= playout->trailing;
     playout->trailing = playout->mode == FW_PLAYOUT_ADAPTIVE && latest_ns > late_from_ns;
     return playout->trailing ? latest_ns : wanted_ns;
@@ -40,11 +43,13 @@ static void steer(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
     /* Only an error of seconds, as when a clock was suspended, is skipped. That counts as a gap. */
     bool skips = short_ns > SKIP_IF_OFF_NS || short_ns < -SKIP_IF_OFF_NS;
     playout->overrun_ns = skips ? FW_NEVER : 0;
-    playout->hurrying |= short_ns > HURRY_IF_SHORT_NS || short_ns < -HURRY_IF_LONG_NS ||
-                         now_ns - playout->began_ns < SETTLING_NS;
-    double up = playout->hurrying ? HURRY_UP : CREEP_UP, down = playout->hurrying ? HURRY_DOWN : CREEP_DOWN;
+    if (short_ns > -HURRY_IF_LONG_NS) playout->needed_ns = now_ns;
+    playout->hurrying |= short_ns > HURRY_IF_SHORT_NS || now_ns - playout->needed_ns > PATIENCE_NS ||
+                         atomic_load_explicit(&inflow->settling, memory_order_acquire);
+    double up = playout->hurrying ? HURRY : CREEP_UP, down = playout->hurrying ? HURRY : CREEP_DOWN;
     double passed_ns = (double)(now_ns - playout->read_ns);
-    int64_t step_ns = skips ? short_ns : fw_within(short_ns, -fw_round(down * passed_ns), fw_round(up * passed_ns));
+    int64_t step_ns =
+        skips ? short_ns : fw_within(short_ns, -fw_round(down * passed_ns), fw_round(up * passed_ns));
     playout->transit_ns += step_ns;
     playout->hurrying &= step_ns != short_ns;
 }
@@ -93,7 +98,8 @@ static void play(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, f
     if (past_ns == 0) {
         fw_record_to_sample(at, &reading->sample);
     } else if (bracketed && after.time_ns - at->time_ns <= FW_LONGEST_STEP_NS && same_layout(at, &after)) {
-        fw_record_blend(at, &after, (double)past_ns / (double)(after.time_ns - at->time_ns), &reading->sample);
+        fw_record_blend(at, &after, (double)past_ns / (double)(after.time_ns - at->time_ns),
+                        &reading->sample);
         reading->origin = after.number == at->number + 1 ? FW_RECEIVED : FW_INTERPOLATED;
         reading->age_ns = -past_ns;
     } else {
@@ -121,7 +127,7 @@ static void begin(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
         return;
     fw_record_copy(&playout->at, &oldest);
     playout->first = first;
-    playout->began_ns = playout->read_ns = now_ns;
+    playout->needed_ns = playout->read_ns = now_ns;
     playout->transit_ns = wanted_transit(playout, inflow);
 }
 
@@ -147,11 +153,16 @@ fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t 
     return FW_OK;
 }
 
-fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t *taken_ns, fw_sample *sample)
+fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, int64_t *taken_ns,
+                          fw_sample *sample)
 {
     int64_t next = fw_history_after(&inflow->history, playout->handed);
     fw_record record;
-    if (next > playout->at.number || !fw_history_get(&inflow->history, next, &record)) return FW_ERR_EMPTY;
+    if (!fw_history_get(&inflow->history, next, &record)) return FW_ERR_EMPTY;
+    int64_t hopeless_ns =
+        record.time_ns + atomic_load_explicit(&inflow->fastest_ns, memory_order_acquire) + FW_MAX_BUFFER_NS;
+    bool present_site = next >= atomic_load_explicit(&inflow->first, memory_order_acquire);
+    if (next != playout->handed + 1 && present_site && now_ns < hopeless_ns) return FW_ERR_EMPTY;
     playout->handed = next;
     *taken_ns = record.local_ns;
     fw_record_to_sample(&record, sample);

@@ -8,7 +8,7 @@
 
 #define FW_MAX_BUFFER_NS FW_MS(400)
 
-enum { FW_TUNER_BLOCKS = 48, FW_TUNER_KEPT = 10 };
+enum { FW_TUNER_BLOCKS = 40, FW_TUNER_KEPT = 10 };
 
 typedef struct {
     int64_t count;
@@ -26,6 +26,9 @@ typedef struct {
     fw_tail first;  /* each sample's first copy, which may be a repeat */
     size_t blocks_used;
     fw_tuner_block blocks[FW_TUNER_BLOCKS];
+
+    int64_t floor_ns; /* the fastest transit of a usual block */
+    int64_t since_ns; /* samples taken before this met a queue that is gone */
 
     int64_t fastest_ns; /* the least recent transit */
     int64_t enough_ns;  /* a transit that nearly all samples meet */

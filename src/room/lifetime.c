@@ -14,7 +14,8 @@ fw_site_def fw_site_def_default(void)
 
 fw_writer_def fw_writer_def_default(void)
 {
-    return (fw_writer_def){.size = sizeof(fw_writer_def), .fields = FW_POSITION | FW_FORCE, .channel_decimals = 6};
+    return (fw_writer_def){
+        .size = sizeof(fw_writer_def), .fields = FW_POSITION | FW_FORCE, .channel_decimals = 6};
 }
 
 fw_reader_def fw_reader_def_default(void)
@@ -67,7 +68,8 @@ static fw_status add_reader(fw_site *site, const fw_reader_def *def, fw_error *e
 static fw_status check_stream(uint32_t stream, uint32_t channels, fw_error *error)
 {
     if (stream >= FW_MAX_STREAMS)
-        return FW_FAIL(error, FW_ERR_INVALID, "stream %u: the highest number is %d", stream, FW_MAX_STREAMS - 1);
+        return FW_FAIL(error, FW_ERR_INVALID, "stream %u: the highest number is %d", stream,
+                       FW_MAX_STREAMS - 1);
     if (channels > FW_MAX_CHANNELS)
         return FW_FAIL(error, FW_ERR_INVALID, "%u channels: a stream carries at most %d; use several streams",
                        channels, FW_MAX_CHANNELS);
@@ -97,9 +99,11 @@ fw_status fw_reader_open(fw_site *site, const fw_reader_def *def, fw_reader *rea
     if (def->size != sizeof *def) return FW_FAIL(error, FW_ERR_INVALID, "start from fw_reader_def_default()");
     fw_status status = check_stream(def->stream, def->max_channels, error);
     if (status != FW_OK) return status;
-    if ((unsigned)def->playout > FW_PLAYOUT_OFF) return FW_FAIL(error, FW_ERR_INVALID, "unknown playout mode");
+    if ((unsigned)def->playout > FW_PLAYOUT_OFF)
+        return FW_FAIL(error, FW_ERR_INVALID, "unknown playout mode");
     if (def->buffer_ns < 0 || def->buffer_ns > FW_MAX_BUFFER_NS)
-        return FW_FAIL(error, FW_ERR_INVALID, "a fixed buffer is 0 to %d ms", (int)(FW_MAX_BUFFER_NS / FW_MS(1)));
+        return FW_FAIL(error, FW_ERR_INVALID, "a fixed buffer is 0 to %d ms",
+                       (int)(FW_MAX_BUFFER_NS / FW_MS(1)));
 
     status = add_reader(site, def, error);
     if (status == FW_OK) *reader = (fw_reader){def->stream, site->generation};

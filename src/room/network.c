@@ -76,7 +76,8 @@ bool fw_site_transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
 
 int64_t fw_site_deadline(const fw_site *site)
 {
-    return fw_min(fw_link_deadline(&site->link), site->carrying ? fw_native_deadline(&site->native) : FW_NEVER);
+    return fw_min(fw_link_deadline(&site->link),
+                  site->carrying ? fw_native_deadline(&site->native) : FW_NEVER);
 }
 
 void fw_site_leave(fw_site *site)

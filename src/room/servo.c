@@ -16,7 +16,8 @@ static fw_outflow *find_writer(fw_site *site, fw_writer writer)
 static fw_reader_state *find_reader(fw_site *site, fw_reader reader)
 {
     return reader.generation == site->generation && reader.index < FW_MAX_STREAMS
-               ? (fw_reader_state *)atomic_load_explicit(&site->native.inflows[reader.index], memory_order_acquire)
+               ? (fw_reader_state *)atomic_load_explicit(&site->native.inflows[reader.index],
+                                                         memory_order_acquire)
                : NULL;
 }
 
@@ -34,7 +35,8 @@ static void commit(fw_site *site, fw_outflow *outflow, int64_t now_ns, fw_record
     ring(&site->doorbell);
 }
 
-static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample, bool key)
+static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample,
+                              bool key)
 {
     fw_outflow *outflow = find_writer(site, writer);
     if (!outflow || !fw_outflow_in_order(outflow, now_ns)) return FW_ERR_INVALID;
@@ -72,10 +74,11 @@ fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *r
     return status;
 }
 
-fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t *taken_ns, fw_sample *sample)
+fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t now_ns, int64_t *taken_ns, fw_sample *sample)
 {
     fw_reader_state *state = find_reader(site, reader);
-    return state ? fw_playout_next(&state->playout, &state->inflow, taken_ns, sample) : FW_ERR_INVALID;
+    return state ? fw_playout_next(&state->playout, &state->inflow, now_ns, taken_ns, sample)
+                 : FW_ERR_INVALID;
 }
 
 fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t size)
@@ -94,12 +97,13 @@ fw_status fw_next_message(fw_site *site, fw_message *message)
 /* A buffer inside the force loop would only add delay, and so cost stiffness: the newest wave is played. */
 static void hear_wave(fw_site *site, fw_coupling_input *input, fw_wave *wave)
 {
-    const fw_inflow *inflow = atomic_load_explicit(&site->native.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
+    const fw_inflow *inflow =
+        atomic_load_explicit(&site->native.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
     int64_t newest = fw_history_newest(&inflow->history);
     int64_t first = atomic_load_explicit(&inflow->first, memory_order_acquire);
     fw_record record;
-    if (newest > site->last_wave.number && newest >= first && fw_history_get(&inflow->history, newest, &record) &&
-        fw_wave_from_record(&record, wave)) {
+    if (newest > site->last_wave.number && newest >= first &&
+        fw_history_get(&inflow->history, newest, &record) && fw_wave_from_record(&record, wave)) {
         input->arrived = wave;
         input->new_far_site = first != site->waves_first;
         site->waves_first = first;
@@ -113,12 +117,13 @@ fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *
 {
     *force_n = (fw_vec3){0};
     if (!site->has_device) return FW_ERR_INVALID;
-    bool valid = fw_time_fits(now_ns) && now_ns >= site->safety.tick_ns && fw_position_valid(position_m);
+    bool valid = fw_time_fits(now_ns) && now_ns > site->safety.tick_ns && fw_position_valid(position_m);
 
     fw_coupling_input input = {.now_ns = now_ns, .position_m = position_m};
     fw_wave wave;
     hear_wave(site, &input, &wave);
-    fw_outflow *outflow = atomic_load_explicit(&site->native.outflows[FW_COUPLING_STREAM], memory_order_relaxed);
+    fw_outflow *outflow =
+        atomic_load_explicit(&site->native.outflows[FW_COUPLING_STREAM], memory_order_relaxed);
     if (fw_coupling_tick(&site->coupling, &site->safety, &site->gains, &input, force_n) &&
         fw_outflow_in_order(outflow, now_ns)) {
         fw_record record;
@@ -133,7 +138,8 @@ fw_status fw_guard(fw_site *site, fw_reader source, int64_t now_ns, fw_vec3 want
     *force_n = (fw_vec3){0};
     if (!site->has_device) return FW_ERR_INVALID;
     const fw_reader_state *state = find_reader(site, source);
-    bool valid = state && fw_time_fits(now_ns) && now_ns >= site->safety.tick_ns && isfinite(fw_length(wanted_n));
+    bool valid =
+        state && fw_time_fits(now_ns) && now_ns > site->safety.tick_ns && isfinite(fw_length(wanted_n));
     fw_safety_begin(&site->safety, &site->gains, now_ns,
                     valid ? fw_playout_silence(&state->playout, &state->inflow, now_ns) : FW_NEVER);
     *force_n = fw_safety_limit(&site->safety, &site->gains, wanted_n);

@@ -44,7 +44,8 @@ static void send_ready(fw_udp *udp, int64_t now_ns)
 static bool take_arrivals(fw_udp *udp, int64_t until_ns)
 {
     until_ns = fw_min(until_ns, fw_site_deadline(udp->site));
-    bool readable = fw_socket_wait(&(fw_socket *){&udp->socket}, 1, udp->threaded ? &udp->bell : NULL, until_ns);
+    bool readable =
+        fw_socket_wait(&(fw_socket *){&udp->socket}, 1, udp->threaded ? &udp->bell : NULL, until_ns);
     atomic_store(&udp->site->doorbell.asleep, false);
     if (udp->socket.refused) atomic_store(&udp->refused, true);
     udp->socket.refused = false;
@@ -85,11 +86,13 @@ static void *run(void *argument)
     fw_tighten_timers();
     while (!atomic_load(&udp->stopping)) {
         uint64_t rings = atomic_load(&doorbell->rings);
-        int64_t now_ns = fw_now_ns(), tick_ns = atomic_load_explicit(&doorbell->tick_ns, memory_order_relaxed);
+        int64_t now_ns = fw_now_ns(),
+                tick_ns = atomic_load_explicit(&doorbell->tick_ns, memory_order_relaxed);
         send_ready(udp, now_ns);
         fw_rhythm_note(&rhythm, tick_ns, now_ns);
 
-        int64_t spin_from_ns = rhythm.expected_ns - udp->def.spin_ns / 2, spin_until_ns = spin_from_ns + udp->def.spin_ns;
+        int64_t spin_from_ns = rhythm.expected_ns - udp->def.spin_ns / 2,
+                spin_until_ns = spin_from_ns + udp->def.spin_ns;
         bool expecting = udp->def.spin_ns > 0 && now_ns < spin_until_ns;
         int64_t until_ns = expecting ? spin_from_ns : FW_NEVER;
         if (udp->def.mode == FW_UDP_THREAD) atomic_store(&doorbell->asleep, true);
@@ -97,7 +100,8 @@ static void *run(void *argument)
         if (take_arrivals(udp, atomic_load(&doorbell->rings) == rings ? until_ns : 0) || !expecting) continue;
 
         /* Yielding lets a servo thread on this same core run. */
-        for (now_ns = fw_now_ns(); now_ns >= spin_from_ns && now_ns < spin_until_ns && atomic_load(&doorbell->rings) == rings;
+        for (now_ns = fw_now_ns();
+             now_ns >= spin_from_ns && now_ns < spin_until_ns && atomic_load(&doorbell->rings) == rings;
              now_ns = fw_now_ns())
             fw_thread_yield();
     }
@@ -138,8 +142,8 @@ static void release(fw_udp *udp)
     free(udp);
 }
 
-static fw_status open_driver(fw_site *site, const char *address, bool calls, const fw_udp_def *given, fw_udp **out,
-                             fw_error *error)
+static fw_status open_driver(fw_site *site, const char *address, bool calls, const fw_udp_def *given,
+                             fw_udp **out, fw_error *error)
 {
     *out = NULL;
     fw_udp_def def = given ? *given : fw_udp_def_default();
@@ -147,7 +151,8 @@ static fw_status open_driver(fw_site *site, const char *address, bool calls, con
     if ((unsigned)def.mode > FW_UDP_MANUAL || def.spin_ns < 0 || def.spin_ns > FW_MS(1))
         return FW_FAIL(error, FW_ERR_INVALID, "unknown mode, or spin_ns outside 0 to 1 ms");
     if (!address) return FW_FAIL(error, FW_ERR_INVALID, "no address was given");
-    if (site->doorbell.wake) return FW_FAIL(error, FW_ERR_INVALID, "this site has had a driver; create a new site");
+    if (site->doorbell.wake)
+        return FW_FAIL(error, FW_ERR_INVALID, "this site has had a driver; create a new site");
 
     fw_udp *udp = calloc(1, sizeof *udp);
     if (!udp) return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for the driver");
@@ -162,12 +167,14 @@ static fw_status open_driver(fw_site *site, const char *address, bool calls, con
     return status;
 }
 
-fw_status fw_udp_listen(fw_site *site, const char *address, const fw_udp_def *def, fw_udp **udp, fw_error *error)
+fw_status fw_udp_listen(fw_site *site, const char *address, const fw_udp_def *def, fw_udp **udp,
+                        fw_error *error)
 {
     return open_driver(site, address, false, def, udp, error);
 }
 
-fw_status fw_udp_connect(fw_site *site, const char *address, const fw_udp_def *def, fw_udp **udp, fw_error *error)
+fw_status fw_udp_connect(fw_site *site, const char *address, const fw_udp_def *def, fw_udp **udp,
+                         fw_error *error)
 {
     return open_driver(site, address, true, def, udp, error);
 }
@@ -181,14 +188,20 @@ static fw_status explain(fw_udp *udp, fw_status trouble, fw_error *error)
 {
     const char *at = udp->address, *who = udp->calls ? "the site at" : "a caller at";
     if (trouble == FW_ERR_WRONG_KEY)
-        return FW_FAIL(error, trouble, "wrong key: %s %s has a different one; both sites need the same key file", who, at);
+        return FW_FAIL(error, trouble,
+                       "wrong key: %s %s has a different one; both sites need the same key file", who, at);
     if (trouble == FW_ERR_VERSION)
-        return FW_FAIL(error, trouble, "%s %s speaks another version of the wire format; use one release at both sites", who, at);
-    if (trouble == FW_ERR_BUSY) return FW_FAIL(error, trouble, "the site at %s is busy: it is linked with someone else", at);
+        return FW_FAIL(error, trouble,
+                       "%s %s speaks another version of the wire format; use one release at both sites", who,
+                       at);
+    if (trouble == FW_ERR_BUSY)
+        return FW_FAIL(error, trouble, "the site at %s is busy: it is linked with someone else", at);
     if (!udp->calls) return FW_FAIL(error, FW_ERR_NO_ANSWER, "nobody has called at %s", at);
     if (atomic_load(&udp->refused))
         return FW_FAIL(error, FW_ERR_NOBODY_LISTENING,
-                       "nobody is listening at %s: the machine answers that the port is closed; start the listening site there", at);
+                       "nobody is listening at %s: the machine answers that the port is closed; start the "
+                       "listening site there",
+                       at);
     return FW_FAIL(error, FW_ERR_NO_ANSWER,
                    "no answer from %s: nobody is listening there, or a firewall drops UDP to that port", at);
 }
@@ -207,7 +220,8 @@ fw_status fw_udp_wait(fw_udp *udp, int64_t timeout_ns, fw_error *error)
     for (;;) {
         fw_site_status status = pass_time(udp, until_ns);
         if (status.state == FW_LINK_UP) return FW_OK;
-        bool hopeless = udp->calls && (status.trouble == FW_ERR_WRONG_KEY || status.trouble == FW_ERR_VERSION);
+        bool hopeless =
+            udp->calls && (status.trouble == FW_ERR_WRONG_KEY || status.trouble == FW_ERR_VERSION);
         if (hopeless || fw_now_ns() >= until_ns) return explain(udp, status.trouble, error);
     }
 }

@@ -19,11 +19,8 @@ const fw_device_model fw_device_models[FW_DEVICE_MODELS] = {
 };
 
 const fw_hand_model fw_hand_models[FW_HAND_MODELS] = {
-    {"released", 0, 0, 0},
-    {"finger", 0.006, 3, 500},
-    {"light", 0.135, 4, 440},
-    {"firm", 0.15, 6, 750},
-    {"arm", 0.554, 6.45, 135},
+    {"released", 0, 0, 0},  {"finger", 0.006, 3, 500}, {"light", 0.135, 4, 440},
+    {"firm", 0.15, 6, 750}, {"arm", 0.554, 6.45, 135},
 };
 
 const fw_device_model *fw_device_model_named(const char *name)
@@ -50,7 +47,9 @@ fw_vec3 fw_body_read(const fw_body *body)
     double count_m = body->model.device.resolution_m;
     if (count_m == 0) return body->position_m;
     fw_vec3 counts = fw_scale(body->position_m, 1 / count_m);
-    return fw_scale((fw_vec3){(double)fw_round(counts.x), (double)fw_round(counts.y), (double)fw_round(counts.z)}, count_m);
+    return fw_scale(
+        (fw_vec3){(double)fw_round(counts.x), (double)fw_round(counts.y), (double)fw_round(counts.z)},
+        count_m);
 }
 
 void fw_body_step(fw_body *body, fw_vec3 force_n, fw_vec3 aim_m, double step_s)
@@ -62,10 +61,12 @@ void fw_body_step(fw_body *body, fw_vec3 force_n, fw_vec3 aim_m, double step_s)
     fw_vec3 v = body->velocity_m_per_s;
     for (int64_t i = 0; i < substeps; i++) {
         body->aim_m = fw_add_scaled(body->aim_m, aim_speed, h);
-        fw_vec3 net_n = fw_add_scaled(force_n, fw_sub(body->aim_m, body->position_m), hand->stiffness_n_per_m);
+        fw_vec3 net_n =
+            fw_add_scaled(force_n, fw_sub(body->aim_m, body->position_m), hand->stiffness_n_per_m);
         net_n = fw_add_scaled(net_n, fw_sub(aim_speed, v), hand->damping_ns_per_m);
         v = fw_add_scaled(v, fw_add_scaled(net_n, v, -body->model.damping_ns_per_m), h / mass_kg);
-        v = fw_sub(v, fw_limit(v, body->model.friction_n * h / mass_kg)); /* friction stops, and never reverses */
+        v = fw_sub(
+            v, fw_limit(v, body->model.friction_n * h / mass_kg)); /* friction stops, and never reverses */
         body->position_m = fw_add_scaled(body->position_m, v, h);
     }
     body->velocity_m_per_s = v;

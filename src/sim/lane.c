@@ -84,7 +84,8 @@ static int64_t pass_bottleneck(fw_lane *lane, int64_t now_ns, size_t size)
     if (lane->def.rate_kbit <= 0) return now_ns;
     if (lane->busy_until_ns - now_ns > lane->def.queue_ns) return -1;
     double bits = 8.0 * (double)(size + FW_IP_UDP_HEADERS);
-    return lane->busy_until_ns = fw_max(lane->busy_until_ns, now_ns) + fw_round(bits / lane->def.rate_kbit * 1e6);
+    return lane->busy_until_ns =
+               fw_max(lane->busy_until_ns, now_ns) + fw_round(bits / lane->def.rate_kbit * 1e6);
 }
 
 static bool chance(fw_lane *lane, double share)
@@ -96,7 +97,8 @@ static int64_t arrival(fw_lane *lane, int64_t left_ns)
 {
     const fw_lane_def *def = &lane->def;
     int64_t jitter_ns = fw_round((double)def->jitter_ns * fw_random_between(&lane->random, -1, 1));
-    int64_t due_ns = left_ns + fw_max(def->delay_ns + jitter_ns, 0) + (chance(lane, def->spike) ? def->spike_ns : 0);
+    int64_t due_ns =
+        left_ns + fw_max(def->delay_ns + jitter_ns, 0) + (chance(lane, def->spike) ? def->spike_ns : 0);
     return lane->last_due_ns = def->keep_order || def->trace ? fw_max(due_ns, lane->last_due_ns) : due_ns;
 }
 

@@ -79,7 +79,8 @@ static void serve(fw_pair *pair, int side)
     }
     while (!own->frozen && fw_site_transmit(own->site, now_ns, &datagram)) {
         mix_into_hash(pair, &datagram);
-        fw_lane_offer(&own->lane, pair->now_ns, &own->address, &datagram.address, datagram.bytes, datagram.size);
+        fw_lane_offer(&own->lane, pair->now_ns, &own->address, &datagram.address, datagram.bytes,
+                      datagram.size);
     }
 }
 
@@ -88,7 +89,8 @@ static int64_t next_due(const fw_pair *pair, int side)
     const fw_side *own = &pair->sides[side];
     int64_t arrival_ns = fw_lane_deadline(&pair->sides[!side].lane);
     if (own->frozen) return arrival_ns;
-    return fw_min(arrival_ns, pair->now_ns + fw_max(fw_site_deadline(own->site) - fw_pair_clock(pair, side), 0));
+    return fw_min(arrival_ns,
+                  pair->now_ns + fw_max(fw_site_deadline(own->site) - fw_pair_clock(pair, side), 0));
 }
 
 void fw_pair_run(fw_pair *pair, int64_t duration_ns)

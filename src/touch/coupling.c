@@ -10,14 +10,15 @@ static const double SMOOTHING_S = 0.002;
 
 /* The ledger opens with a little credit, lets the wave through less and less as it nears empty, and saves
  * only so much, so that an hour of calm cannot pay for a burst. */
-static const double OPENING_J = 2e-3, LOW_J = 0.5e-3, MOST_SAVED_J = 0.05;
+static const double OPENING_J = 2e-3, LOW_J = 0.5e-3, MOST_SAVED_J = 0.05, NOISE_J = 50e-6;
 
 static const double REPAY_PER_S = 3, FASTEST_REPAY_M_PER_S = 0.05, SMALL_DRIFT_M = 2e-3;
 static const double GENTLE_N = 2, GENTLE_SHARE = 0.4;
 
 static fw_vec3 unwrap(fw_vec3 difference)
 {
-    return (fw_vec3){fw_wave_unwrap(difference.x), fw_wave_unwrap(difference.y), fw_wave_unwrap(difference.z)};
+    return (fw_vec3){fw_wave_unwrap(difference.x), fw_wave_unwrap(difference.y),
+                     fw_wave_unwrap(difference.z)};
 }
 
 /* Moves the line's end without a wave, as a clutch slips. Both integrals move with it, so each site sees the
@@ -39,8 +40,9 @@ static double spring_energy(const fw_coupling *coupling, const fw_gains *gains)
 
 static void take(fw_coupling *coupling, const fw_coupling_input *input)
 {
-    if (input->new_far_site) coupling->met = coupling->funded = false;
-    if (coupling->met) coupling->ledger_j += fmax(fw_wave_unwrap(input->arrived->energy_j - coupling->in.energy_j), 0);
+    if (input->new_far_site) coupling->met = coupling->funded = coupling->out.hearing = false;
+    if (coupling->met)
+        coupling->ledger_j += fmax(fw_wave_unwrap(input->arrived->energy_j - coupling->in.energy_j), 0);
     coupling->in = *input->arrived;
     coupling->met = true;
 }
@@ -73,7 +75,8 @@ static fw_vec3 repayment(const fw_coupling *coupling, const fw_gains *gains, con
 }
 
 /* The wave to play. Without it the line's end is a plain damper, which refills the ledger. */
-static fw_vec3 incoming(fw_coupling *coupling, const fw_gains *gains, const fw_safety *safety, double impedance)
+static fw_vec3 incoming(fw_coupling *coupling, const fw_gains *gains, const fw_safety *safety,
+                        double impedance)
 {
     if (safety->ceiling_n <= 0) return (fw_vec3){0};
     if (!coupling->funded) {
@@ -86,17 +89,32 @@ static fw_vec3 incoming(fw_coupling *coupling, const fw_gains *gains, const fw_s
     return fw_limit(fw_scale(wave, safety->trust * fmin(spare_j / LOW_J, 1)), affordable);
 }
 
+/* A slew limit makes the force lag, and a lagging spring pumps a free handle. So when the limit keeps a force
+ * pushing the handle along for longer than the spring wants, the ceiling comes down: below it the end slips,
+ * which is friction, and the force is small enough to turn in time. */
+static void damp_overrun(fw_safety *safety, fw_vec3 wanted_n, fw_vec3 velocity)
+{
+    fw_vec3 lag_n = fw_sub(safety->force_n, fw_limit(wanted_n, safety->ceiling_n));
+    double excess_j = fmin(fw_dot(lag_n, velocity), fw_dot(safety->force_n, velocity)) * safety->step_s;
+    if (excess_j <= NOISE_J) return;
+    safety->ceiling_n = fmin(safety->ceiling_n, fw_length(safety->force_n)) * fmax(1 - excess_j / LOW_J, 0);
+}
+
 static fw_vec3 pull(fw_coupling *coupling, fw_safety *safety, const fw_gains *gains, fw_vec3 velocity)
 {
     double step_s = safety->step_s, spring = gains->spring_n_per_m, damper = gains->damper_ns_per_m;
-    double impedance = fmin(gains->impedance_ns_per_m, coupling->met ? coupling->in.impedance_ns_per_m : INFINITY);
+    double impedance =
+        fmin(gains->impedance_ns_per_m, coupling->met ? coupling->in.impedance_ns_per_m : INFINITY);
+    safety->ceiling_n = fmin(safety->ceiling_n, gains->max_coupled_n);
     fw_vec3 in = incoming(coupling, gains, safety, impedance);
 
     /* Backward Euler: the line's end moves at in - force / impedance during the tick. */
     double yield = spring * step_s + damper;
     fw_vec3 wanted_n = fw_scale(fw_sub(coupling->end_m, coupling->position_m), spring);
     wanted_n = fw_add_scaled(fw_add_scaled(wanted_n, in, yield), velocity, -damper);
-    fw_vec3 force_n = fw_safety_limit(safety, gains, fw_scale(wanted_n, 1 / (1 + yield / impedance)));
+    wanted_n = fw_scale(wanted_n, 1 / (1 + yield / impedance));
+    fw_vec3 force_n = fw_safety_limit(safety, gains, wanted_n);
+    damp_overrun(safety, wanted_n, velocity);
 
     coupling->end_m = fw_add_scaled(coupling->end_m, fw_add_scaled(in, force_n, -1 / impedance), step_s);
     coupling->played_m = fw_add_scaled(coupling->played_m, in, step_s);
@@ -106,7 +124,8 @@ static fw_vec3 pull(fw_coupling *coupling, fw_safety *safety, const fw_gains *ga
     /* Smoothing loses energy and no travel; it stills the ringing of two handles that nobody holds. */
     fw_wave *out = &coupling->out;
     fw_vec3 raw = fw_add_scaled(in, force_n, -2 / impedance);
-    out->speed_m_per_s = fw_add_scaled(out->speed_m_per_s, fw_sub(raw, out->speed_m_per_s), step_s / (step_s + SMOOTHING_S));
+    out->speed_m_per_s =
+        fw_add_scaled(out->speed_m_per_s, fw_sub(raw, out->speed_m_per_s), step_s / (step_s + SMOOTHING_S));
     out->travel_m = fw_add_scaled(out->travel_m, out->speed_m_per_s, step_s);
     double sent_j = impedance / 4 * fw_dot(out->speed_m_per_s, out->speed_m_per_s) * step_s;
     out->energy_j += sent_j;
@@ -126,7 +145,8 @@ static void book_hand_work(fw_coupling *coupling, const fw_gains *gains, fw_vec3
 {
     fw_vec3 before_m = coupling->moved_m;
     coupling->moved_m = moved_m;
-    coupling->ledger_j += count_credit(gains, moved_m.x, before_m.x) + count_credit(gains, moved_m.y, before_m.y) +
+    coupling->ledger_j += count_credit(gains, moved_m.x, before_m.x) +
+                          count_credit(gains, moved_m.y, before_m.y) +
                           count_credit(gains, moved_m.z, before_m.z) - fw_dot(held_n, moved_m);
 }
 
@@ -136,28 +156,34 @@ bool fw_coupling_tick(fw_coupling *coupling, fw_safety *safety, const fw_gains *
     if (input->arrived) take(coupling, input);
     bool settled = coupling->steady_s >= SETTLING_S;
     bool steady = fw_safety_begin(safety, gains, input->now_ns,
-                                  settled && coupling->in.hearing ? input->silence_ns : FW_NEVER);
+                                  settled && coupling->in.hearing && coupling->out.hearing ? input->silence_ns
+                                                                                           : FW_NEVER);
     double step_s = fmax(safety->step_s, gains->period_s / 2);
     fw_vec3 moved_m = fw_sub(input->position_m, coupling->position_m);
-    steady = steady && fw_position_valid(input->position_m) &&
-             fw_length(moved_m) <= FASTEST_HAND_M_PER_S * fmax(step_s, gains->period_s) + 2 * gains->resolution_m;
+    steady =
+        steady && fw_position_valid(input->position_m) &&
+        fw_length(moved_m) <= FASTEST_HAND_M_PER_S * fmax(step_s, gains->period_s) + 2 * gains->resolution_m;
 
     if (fw_position_valid(input->position_m)) coupling->position_m = input->position_m;
     coupling->steady_s = steady ? coupling->steady_s + safety->step_s : 0;
     if (!steady || !settled) {
         slip_to(coupling, coupling->position_m);
+        coupling->out.hearing = false;
         safety->ceiling_n = 0;
         *force_n = fw_safety_limit(safety, gains, (fw_vec3){0});
         return false;
     }
     book_hand_work(coupling, gains, safety->force_n, moved_m);
     *force_n = pull(coupling, safety, gains, fw_scale(moved_m, 1 / step_s));
-    /* No wave is played on debt, so a debt is only sensor noise, which must not pile up while nobody moves. */
+    /* No wave is played on debt, so a debt is only sensor noise, which must not pile up while nobody moves.
+     */
     double held_j = spring_energy(coupling, gains);
-    coupling->ledger_j = fw_clamp(coupling->ledger_j, held_j - LOW_J, held_j + MOST_SAVED_J + closing_energy(coupling, gains));
+    coupling->ledger_j =
+        fw_clamp(coupling->ledger_j, held_j - LOW_J, held_j + MOST_SAVED_J + closing_energy(coupling, gains));
 
     if (input->arrived) coupling->out.shortfall_m = unwrap(fw_sub(coupling->in.travel_m, coupling->played_m));
     coupling->out.impedance_ns_per_m = gains->impedance_ns_per_m;
-    coupling->out.hearing = coupling->met && input->silence_ns < FW_FADED_AFTER_NS;
+    coupling->out.hearing =
+        (coupling->out.hearing || input->arrived) && input->silence_ns < FW_FADED_AFTER_NS;
     return true;
 }

@@ -15,7 +15,7 @@
 typedef struct {
     double steady_s; /* how long positions have been plausible */
     fw_vec3 position_m;
-    fw_vec3 moved_m; /* in the last tick */
+    fw_vec3 moved_m;  /* in the last tick */
     fw_vec3 end_m;    /* the line's end */
     fw_vec3 played_m; /* the integral of the waves played */
     double ledger_j;  /* includes what the spring holds */

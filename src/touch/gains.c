@@ -12,7 +12,10 @@ static const double RINGING_PER_TICK = 0.16, FASTEST_RINGING = 160;
 static const double DAMPER_TICKS = 2;
 /* One encoder count may jolt the handle this much through the spring; more is felt as grit. */
 static const double JOLT_PER_COUNT_M_PER_S2 = 0.75;
-static const double LEAST_SLEW_N_PER_S = 500;
+static const double LEAST_SLEW_N_PER_S = 800, SLEW_PER_S = 40;
+/* A released handle takes up its spring's energy in about this much of a swing. A force that the slew limit
+ * cannot remove in that time would give it more than was stored. */
+static const double RELEASE_RADIANS = 1.8;
 
 static bool within(double value, double low, double high)
 {
@@ -35,7 +38,8 @@ static fw_status check(const fw_device *device, fw_error *error)
         {"rate_hz", device->rate_hz, 250, 10000, true},
     };
     for (size_t i = 0; i < FW_COUNT(ranges); i++)
-        if (!within(ranges[i].value, ranges[i].low, ranges[i].high) && !(ranges[i].optional && ranges[i].value == 0))
+        if (!within(ranges[i].value, ranges[i].low, ranges[i].high) &&
+            !(ranges[i].optional && ranges[i].value == 0))
             return FW_FAIL(error, FW_ERR_INVALID, "device.%s is out of range; docs/touch.md lists the limits",
                            ranges[i].name);
     return FW_OK;
@@ -58,18 +62,21 @@ fw_status fw_gains_for(const fw_device *device, fw_gains *gains, fw_error *error
     spring = fmin(spring, max_damping / (DAMPER_TICKS * period_s));
     /* A line that matches the handle on its spring takes up its motion with the least echo. */
     double impedance = sqrt(spring * device->mass_kg);
-    if (device->resolution_m > 0) spring = fmin(spring, JOLT_PER_COUNT_M_PER_S2 * device->mass_kg / device->resolution_m);
+    if (device->resolution_m > 0)
+        spring = fmin(spring, JOLT_PER_COUNT_M_PER_S2 * device->mass_kg / device->resolution_m);
 
     double fade_slew = device->max_force_n / fw_seconds(FW_FADED_AFTER_NS - FW_TRUSTED_FOR_NS);
     if (device->max_slew_n_per_s > 0 && device->max_slew_n_per_s < fade_slew)
         return FW_FAIL(error, FW_ERR_INVALID,
                        "device.max_slew_n_per_s must be at least %.0f, or max_force_n could not fade in time",
                        ceil(fade_slew));
+    double slew = device->max_slew_n_per_s > 0 ? device->max_slew_n_per_s
+                                               : fmax(SLEW_PER_S * device->max_force_n, LEAST_SLEW_N_PER_S);
     *gains = (fw_gains){
         .period_s = period_s,
         .max_force_n = device->max_force_n,
-        .max_slew_n_per_s =
-            device->max_slew_n_per_s > 0 ? device->max_slew_n_per_s : fmax(fade_slew, LEAST_SLEW_N_PER_S),
+        .max_slew_n_per_s = slew,
+        .max_coupled_n = RELEASE_RADIANS * slew / sqrt(spring / device->mass_kg),
         .resolution_m = device->resolution_m,
         .spring_n_per_m = spring,
         .damper_ns_per_m = spring * DAMPER_TICKS * period_s,

@@ -7,6 +7,7 @@
 typedef struct {
     double period_s;
     double max_force_n, max_slew_n_per_s;
+    double max_coupled_n; /* what the slew limit can let go of before a released handle is flung */
     double resolution_m;
     double spring_n_per_m, damper_ns_per_m; /* between the handle and its end of the line */
     double impedance_ns_per_m;              /* of the line, if the far device allows as much */

@@ -6,15 +6,16 @@
 static const double RAMP_S = 0.5; /* from nothing to the device's limit */
 static const double RAMP_N_PER_S = 40;
 /* A tick that comes late may not make up for it with a larger step. */
-static const double LONGEST_STEP_TICKS = 1.5;
+static const double LONGEST_STEP_TICKS = 1.2;
 
 bool fw_safety_begin(fw_safety *safety, const fw_gains *gains, int64_t now_ns, int64_t silence_ns)
 {
     int64_t step_ns = fw_within(now_ns, FW_LONG_AGO, FW_NEVER) - safety->tick_ns;
-    bool steady = step_ns >= 0 && step_ns <= FW_TRUSTED_FOR_NS;
+    bool steady = step_ns > 0 && step_ns <= FW_TRUSTED_FOR_NS;
     safety->tick_ns += step_ns;
     safety->step_s = steady ? fw_seconds(step_ns) : gains->period_s;
-    /* After a stall of our own, a vendor's watchdog may have cut the force; we must not bring it back at once. */
+    /* After a stall of our own, a vendor's watchdog may have cut the force; we must not bring it back at
+     * once. */
     if (step_ns > FW_FADED_AFTER_NS) safety->force_n = (fw_vec3){0};
 
     double trust = fw_trust(silence_ns), present_n = fw_length(safety->force_n);
@@ -37,7 +38,8 @@ fw_vec3 fw_safety_limit(fw_safety *safety, const fw_gains *gains, fw_vec3 wanted
     if (!isfinite(fw_length(wanted_n))) wanted_n = (fw_vec3){0};
     fw_vec3 change_n = fw_sub(fw_limit(wanted_n, safety->ceiling_n), safety->force_n);
     /* While fading, though, the deadline comes first. */
-    double step_s = safety->trust < 1 ? safety->step_s : fmin(safety->step_s, LONGEST_STEP_TICKS * gains->period_s);
+    double step_s =
+        safety->trust < 1 ? safety->step_s : fmin(safety->step_s, LONGEST_STEP_TICKS * gains->period_s);
     safety->force_n = fw_add(safety->force_n, fw_limit(change_n, gains->max_slew_n_per_s * step_s));
     return safety->force_n;
 }

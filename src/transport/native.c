@@ -41,9 +41,20 @@ static void on_samples(fw_native *native, fw_inflow *inflow, int64_t now_ns, int
     }
 }
 
-void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_clock_sync *clock, uint8_t type, fw_in *body)
+static void restart_inflows(fw_native *native)
+{
+    for (unsigned stream = 0; stream < FW_WIRE_STREAMS; stream++) {
+        fw_inflow *inflow = inflow_at(native, stream);
+        if (inflow) fw_inflow_restart(inflow);
+    }
+}
+
+void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_clock_sync *clock, uint8_t type,
+                        fw_in *body)
 {
     if (!clock->known) return;
+    if (clock->leaps != native->clock_leaps) restart_inflows(native); /* their samples were misdated */
+    native->clock_leaps = clock->leaps;
     int64_t offset_ns = fw_clock_offset(clock, now_ns);
     if (type >= FW_FRAME_SAMPLES) {
         fw_inflow *inflow = inflow_at(native, type - FW_FRAME_SAMPLES);
@@ -88,10 +99,7 @@ void fw_native_restart(fw_native *native)
 {
     fw_outbox_restart(&native->outbox);
     fw_inbox_restart(&native->inbox);
-    for (unsigned stream = 0; stream < FW_WIRE_STREAMS; stream++) {
-        fw_inflow *inflow = inflow_at(native, stream);
-        if (inflow) fw_inflow_restart(inflow);
-    }
+    restart_inflows(native);
 }
 
 void fw_native_describe(const fw_native *native, fw_site_status *status)

@@ -16,10 +16,12 @@ typedef struct {
     fw_outbox outbox;
     fw_inbox inbox;
     fw_outflow_counts counts;
+    uint64_t clock_leaps;
     uint64_t received, repaired, refused;
 } fw_native;
 
-void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_clock_sync *clock, uint8_t type, fw_in *body);
+void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_clock_sync *clock, uint8_t type,
+                        fw_in *body);
 
 /* Fills a packet with as much as fits of what is due. */
 void fw_native_fill(fw_native *native, int64_t now_ns, const fw_outlook *outlook, fw_packet *packet);

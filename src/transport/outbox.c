@@ -112,7 +112,8 @@ void fw_outbox_fill(fw_outbox *outbox, int64_t now_ns, const fw_outlook *outlook
     if (now_ns < (packet->size > 0 ? outbox->ride_ns : outbox->due_ns)) return;
     for (int64_t index = outbox->oldest; index < outbox->admitted; index++) {
         const fw_delivery *delivery = &outbox->deliveries[index % FW_MESSAGE_WINDOW];
-        if (!delivery->acknowledged && delivery->due_ns <= now_ns) send_copy(outbox, index, now_ns, outlook, packet);
+        if (!delivery->acknowledged && delivery->due_ns <= now_ns)
+            send_copy(outbox, index, now_ns, outlook, packet);
     }
     find_deadlines(outbox);
 }

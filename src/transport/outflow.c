@@ -14,7 +14,11 @@ static const int64_t FURTHEST_REPEAT_NS = FW_MS(10);
 /* Repeats may swell a packet to these multiples of the yardstick for size: the same values as 32-bit floats
  * behind a small header, unencrypted. */
 static const double USUAL_SWELL = 1.2, HEAVY_SWELL = 1.5;
-enum { FLOAT_PACKET_HEADERS = FW_IP_UDP_HEADERS + 14, OUR_HEADERS = FW_IP_UDP_HEADERS + 19, LEAST_VALUES = 6 };
+enum {
+    FLOAT_PACKET_HEADERS = FW_IP_UDP_HEADERS + 14,
+    OUR_HEADERS = FW_IP_UDP_HEADERS + 19,
+    LEAST_VALUES = 6
+};
 
 static const int64_t AGAIN_SOONEST_NS = FW_MS(10), AGAIN_LATEST_NS = FW_SECONDS(1);
 
@@ -123,7 +127,8 @@ void fw_outflow_fill(fw_outflow *outflow, unsigned stream, int64_t now_ns, const
     int64_t unsent = fw_min(newest - outflow->sent, 1 + FW_MAX_EARLIER);
 
     fw_sample_frame frame;
-    frame.held_ms = unsent ? 0 : (uint32_t)fw_within((now_ns - outflow->sent_at_ns) / FW_MS(1), 1, UINT32_MAX);
+    frame.held_ms =
+        unsent ? 0 : (uint32_t)fw_within((now_ns - outflow->sent_at_ns) / FW_MS(1), 1, UINT32_MAX);
     plan_repeats(outflow, outlook, &frame);
     if (unsent > 1) {
         frame.earlier = (unsigned)fw_min(frame.earlier + unsent - 1, FW_MAX_EARLIER);

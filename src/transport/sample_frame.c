@@ -137,7 +137,8 @@ void fw_sample_frame_write(const fw_sample_frame *frame, fw_out *body)
 
     if (frame->earlier > 0) {
         columns rows = {{0}};
-        for (unsigned row = 0; row <= frame->earlier; row++) rows[row][0] = (uint32_t)(records[row].time_ns / 1000);
+        for (unsigned row = 0; row <= frame->earlier; row++)
+            rows[row][0] = (uint32_t)(records[row].time_ns / 1000);
         put_earlier(&bits, frame, rows, 1);
         uint8_t sizes[FW_MAX_GROUPS];
         for (size_t g = 0, at = 0, groups = fw_layout_groups(records[0].layout, sizes); g < groups;
@@ -172,7 +173,8 @@ bool fw_sample_frame_read(fw_sample_frame *frame, fw_in *body)
         records[row].layout = records[0].layout;
     }
     uint8_t sizes[FW_MAX_GROUPS];
-    for (size_t g = 0, at = 0, groups = fw_layout_groups(records[0].layout, sizes); g < groups; at += sizes[g++]) {
+    for (size_t g = 0, at = 0, groups = fw_layout_groups(records[0].layout, sizes); g < groups;
+         at += sizes[g++]) {
         memcpy(rows[0], records[0].values + at, sizes[g] * sizeof(uint32_t));
         get_earlier(&bits, frame, rows, sizes[g]);
         for (unsigned row = 1; row <= frame->earlier; row++)

@@ -1,0 +1,27 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(PYTHON python3 REQUIRED)
+
+# A locale with a decimal comma, for the tests that results do not depend on one.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales})
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 ERROR_QUIET)
+endif()
+set(environment LOCPATH=${locales} FEELWIRE_BUILD=${PROJECT_BINARY_DIR} FEELWIRE_SOURCE=${PROJECT_SOURCE_DIR})
+
+add_library(test_support STATIC world.c)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC feelwire_sim PkgConfig::CMOCKA PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+
+file(GLOB sources CONFIGURE_DEPENDS test_*.c test_*.py)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  if(source MATCHES "\\.py$")
+    add_test(NAME ${name} COMMAND ${PYTHON} -B ${source} -v)
+  else()
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+  endif()
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()

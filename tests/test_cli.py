@@ -1,0 +1,210 @@
+"""The commands as a user runs them, over loopback. Timeouts guard against a hang and measure nothing."""
+
+import csv
+import json
+import math
+import os
+import re
+import signal
+import socket
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ.get("FEELWIRE_BUILD", Path(__file__).resolve().parent.parent / "build"))
+PATIENCE_S = 60
+VALUES = ["px", "py", "pz", "fx", "fy", "fz"]
+KEY = "00112233445566778899aabbccddeeff" * 2
+
+
+def free_port():
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Commands(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def start(self, *words, program="feelwire", **options):
+        process = subprocess.Popen([BUILD / program, *map(str, words)], cwd=self.folder, text=True,
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process, code=0):
+        out, err = process.communicate(timeout=PATIENCE_S)
+        self.assertEqual(process.returncode, code, err)
+        return out if code == 0 else err
+
+    def run_command(self, *words, code=0, **options):
+        return self.finish(self.start(*words, **options), code)
+
+    def serve(self, *words):
+        """Starts a command on a free port, and gives the port that it announces."""
+        process = self.start(*words, "--listen", "127.0.0.1:0", "--json")
+        for line in process.stderr:
+            if found := re.search(r"port (\d+)", line):
+                return process, f"127.0.0.1:{found[1]}"
+        self.fail("it announced no port")
+
+    def record(self, rows=300, events=None, hz=1000):
+        with (self.folder / "in.csv").open("w", newline="") as file:
+            out = csv.writer(file)
+            out.writerow(["time", *VALUES, "event"])
+            for row in range(rows):
+                wave = math.sin(row / 50)
+                out.writerow([row / hz, *(f"{wave * 0.01 * k:.6f}" for k in (1, 2, 3)),
+                              *(f"{wave * k:.3f}" for k in (1, -2, 3)), (events or {}).get(row, "")])
+
+    def rows(self, name):
+        with (self.folder / name).open(newline="") as file:
+            return list(csv.DictReader(file))
+
+    def values(self, name):
+        return [[float(row[column]) for column in VALUES] for row in self.rows(name)]
+
+    def events(self, name):
+        return [event for row in self.rows(name) for event in row["event"].split("|") if event]
+
+    def test_every_sample_and_event_arrives_at_any_rate(self):
+        for hz in (30, 1000, 4000):
+            rows = hz // 2
+            self.record(rows, {0: "first", 7: "a|b", rows - 1: 'say "hi", twice'}, hz)
+            recv, address = self.serve("recv", "--key-file", "key", "--out", "played.csv",
+                                       "--samples", "all.csv", "--playout", 300)
+            sent = json.loads(self.run_command("send", "in.csv", "--to", address, "--key-file", "key",
+                                               "--out", "sent.csv", "--hz", hz, "--json"))
+            played = json.loads(self.finish(recv))
+            self.assertEqual((sent["ticks"], sent["events_acknowledged"], played["events"]), (rows, 4, 4))
+            self.assertEqual(self.values("sent.csv"), self.values("in.csv"))
+            self.assertEqual(self.values("all.csv"), self.values("in.csv"))
+            self.assertEqual(self.events("sent.csv"), self.events("in.csv"))
+            self.assertEqual(self.events("played.csv"), self.events("in.csv"))
+            self.assertEqual(self.values("played.csv")[-1], self.values("in.csv")[-1])
+            times = [float(row["time"]) for row in self.rows("played.csv")]
+            self.assertEqual(times, sorted(times))
+        self.assertEqual((self.folder / "key").stat().st_mode & 0o777, 0o600)
+        self.assertRegex((self.folder / "key").read_text(), r"\A[0-9a-f]{64}\n\Z")
+
+    def test_more_events_than_the_queue_holds_cross_a_bad_network(self):
+        self.record(300, {row: "|".join(f"e{row}.{i}" for i in range(10)) for row in range(300)})
+        recv, server = self.serve("recv", "--key-file", "key", "--out", "played.csv")
+        impair, address = self.serve("impair", "--to", server, "--delay", 60, "--jitter", 10, "--loss", 0.3,
+                                     "--duplicate", 0.1)
+        self.run_command("send", "in.csv", "--to", address, "--key-file", "key", "--wait", 30)
+        self.finish(recv)
+        impair.send_signal(signal.SIGTERM)
+        network = json.loads(self.finish(impair))
+        self.assertEqual(self.events("played.csv"), self.events("in.csv"))
+        self.assertAlmostEqual(network["forward_dropped"] / network["forward_packets"], 0.3, delta=0.1)
+
+    def test_a_formula_in_an_event_stays_text_and_reads_back(self):
+        self.record(5, {1: "=1+1", 2: "@x", 3: "-y|=z"})
+        self.run_command("check", "in.csv", "--out", "once.csv")
+        self.run_command("check", "once.csv", "--out", "twice.csv")
+        self.assertEqual([row["event"] for row in self.rows("once.csv")], ["", "'=1+1", "'@x", "'-y|=z", ""])
+        self.assertEqual(self.rows("once.csv"), self.rows("twice.csv"))
+
+    def test_a_wrong_key(self):
+        self.record()
+        (self.folder / "other").write_text(KEY)
+        recv, address = self.serve("recv", "--key-file", "key", "--out", "played.csv")
+        self.assertIn("wrong key", self.run_command("send", "in.csv", "--to", address, "--key-file", "other",
+                                                    code=1))
+        self.assertIn("refused a caller: wrong key", recv.stderr.readline())
+        recv.send_signal(signal.SIGINT)
+        self.assertEqual(json.loads(self.finish(recv))["samples"], 0)
+
+    def test_a_port_in_use(self):
+        _, address = self.serve("recv", "--key-file", "key")
+        self.assertIn("is in use", self.run_command("recv", "--listen", address, "--key-file", "key", code=1))
+
+    def test_nobody_listening_leaves_an_older_log_alone(self):
+        self.record()
+        (self.folder / "key").write_text(KEY)
+        (self.folder / "old.csv").write_text("yesterday")
+        self.assertIn("nobody is listening", self.run_command(
+            "send", "in.csv", "--to", f"127.0.0.1:{free_port()}", "--key-file", "key", "--wait", 0.2,
+            "--out", "old.csv", code=1))
+        self.assertEqual((self.folder / "old.csv").read_text(), "yesterday")
+
+    def test_a_malformed_recording(self):
+        (self.folder / "in.csv").write_text("time,px,py,pz\n0,0,0,0\n0.001,0,nan,0\n")
+        self.assertRegex(self.run_command("send", "in.csv", "--to", "127.0.0.1:9", "--key-file", "key", code=2),
+                         r"in\.csv:3: .*py.*nan")
+
+    def test_key_files_as_editors_save_them(self):
+        self.record(5)
+        (self.folder / "key").write_text(KEY + "\n")
+        for text in (KEY, KEY.upper() + "\r\n", f"\ufeff  {KEY}\n\n"):
+            (self.folder / "copy").write_bytes(text.encode())
+            recv, address = self.serve("recv", "--key-file", "key")
+            self.run_command("send", "in.csv", "--to", address, "--key-file", "copy")
+            self.finish(recv)
+        for text, cause in ((KEY[:-2], "62 hexadecimal digits"), ("\nx" + KEY, "copy:2"), ("0" * 64, "zeros"),
+                            ("", "0 hexadecimal digits"), ("\0".join(KEY), "UTF-8")):
+            (self.folder / "copy").write_text(text)
+            self.assertIn(cause, self.run_command("recv", "--listen", "127.0.0.1:0", "--key-file", "copy", code=2))
+            self.assertEqual((self.folder / "copy").read_text(), text)
+
+    def test_a_log_never_replaces_the_recording_or_the_key(self):
+        self.record()
+        (self.folder / "key").write_text(KEY)
+        for name in ("./in.csv", "key"):
+            before = (self.folder / name).read_bytes()
+            self.assertIn("would overwrite", self.run_command(
+                "send", "in.csv", "--to", f"127.0.0.1:{free_port()}", "--key-file", "key", "--out", name, code=2))
+            self.assertEqual((self.folder / name).read_bytes(), before)
+
+    def test_a_full_disk_is_a_failure(self):
+        self.record()
+        self.assertIn("the log is incomplete", self.run_command("check", "in.csv", "--out", "/dev/full", code=1))
+
+    def test_a_receiver_that_leaves_stops_the_sender(self):
+        self.record(50000)
+        recv, address = self.serve("recv", "--key-file", "key")
+        send = self.start("send", "in.csv", "--to", address, "--key-file", "key")
+        self.assertIn("connected", recv.stderr.readline())
+        recv.send_signal(signal.SIGINT)
+        self.finish(recv)
+        self.assertIn("the receiver left", self.finish(send, 1))
+
+    def test_wrong_usage_names_the_cause(self):
+        for words, cause in (([], "usage"), (["sned"], "no command 'sned'"), (["send"], "a file is missing"),
+                             (["recv", "--listen", "1"], "--key-file"), (["demo", "--lsos"], "--lsos"),
+                             (["demo", "--loss", "20"], "0 to 1"), (["demo", "--delay", "nan"], "--delay"),
+                             (["demo", "--device", "x"], "no simulated device"), (["impair", "--to"], "needs a value")):
+            self.assertIn(cause, self.run_command(*words, code=2))
+        for command in ("demo", "send", "recv", "impair", "check"):
+            self.assertIn("--json", self.run_command(command, "--help"))
+
+    def test_output_is_the_same_under_a_decimal_comma_locale(self):
+        self.record(20)
+        outputs = [self.start("check", "in.csv", "--out", "-", "--json", env=os.environ | {"LC_ALL": name})
+                   .communicate() for name in ("C", "de_DE.UTF-8")]
+        self.assertEqual(outputs[0], outputs[1])
+        self.assertIn('"seconds": 0.019', outputs[1][1])
+
+    def test_the_demo(self):
+        figures = json.loads(self.run_command("demo", "--seconds", 3, "--json"))
+        self.assertTrue(0.3 < figures["peak_force_n"] <= figures["force_limit_n"], figures)
+        self.assertLessEqual(figures["largest_step_n"], 1)
+        self.assertGreater(figures["packets_dropped"], 0)
+        self.assertGreater(figures["events_in_order"], 0)
+
+    def test_the_example(self):
+        (self.folder / "key").write_text(KEY)
+        address = f"127.0.0.1:{free_port()}"
+        self.start("listen", address, "key", program="examples/two_hands")
+        lines = self.run_command("call", address, "key", program="examples/two_hands").splitlines()
+        self.assertGreater(max(abs(float(line.split()[1])) for line in lines), 3, "the still hand was not moved")
+
+
+if __name__ == "__main__":
+    unittest.main()

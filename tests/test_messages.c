@@ -1,0 +1,179 @@
+/* Events and key updates: once, in order, soon, and never in a sample's way. */
+#include "world.h"
+
+#include <string.h>
+
+static fw_message message;
+static fw_sample sample;
+static fw_reading reading;
+
+static fw_status send_numbered(uint32_t number, size_t size)
+{
+    uint8_t bytes[FW_MAX_EVENT_BYTES];
+    memset(bytes, (int)(number & 0xff), size);
+    memcpy(bytes, &number, sizeof number);
+    return fw_send_event(site(A), clock_of(A), bytes, size);
+}
+
+static void check_numbered(uint32_t number)
+{
+    assert_memory_equal(message.bytes, &number, sizeof number);
+    if (message.size > sizeof number) assert_int_equal(message.bytes[message.size - 1], number & 0xff);
+}
+
+static void take_events(uint32_t *next)
+{
+    while (fw_next_message(site(B), &message) == FW_OK) check_numbered((*next)++);
+}
+
+TEST(events_survive_loss_duplicates_outages_and_rekeys)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        fw_lane_def bad = network(40, 30, 0.3);
+        bad.duplicate = 0.1;
+        bad.outage_at_ns = FW_SECONDS(2);
+        bad.outage_ns = FW_MS(500 * seed);
+        fw_pair_def def = fw_pair_def_default(seed, &bad);
+        def.sides[A].site.rekey_after_ns = FW_SECONDS(1);
+        world_start(&def);
+        fw_random random = {seed};
+        uint32_t sent = 0, next = 0;
+        for (int tick = 0; tick < 12000; tick++, run_ms(1)) {
+            size_t size =
+                fw_random_share(&random) < 0.1 ? FW_MAX_EVENT_BYTES : 4 + fw_random_bits(&random) % 40;
+            if (tick < 8000 && fw_random_share(&random) < 0.2) sent += send_numbered(sent, size) == FW_OK;
+            take_events(&next);
+        }
+        assert_true(sent > 1400 && world.sides[A].lane.dropped > 100);
+        assert_int_equal(next, sent);
+        assert_int_equal(status(A).messages_pending, 0);
+    }
+}
+
+TEST(events_take_no_round_trip_at_30_percent_loss)
+{
+    for (int streaming = 0; streaming < 2; streaming++) {
+        world_link(1, network(50, 10, 0.3));
+        fw_writer writer = open_writer(0);
+        uint32_t next = 0, late = 0;
+        for (uint32_t tick = 0; tick < 30000; tick++, run_ms(1)) {
+            if (streaming) write_ramp(writer);
+            if (tick % 100 == 0) assert_ok(send_numbered(tick / 100, 8));
+            for (; fw_next_message(site(B), &message) == FW_OK; next++) {
+                late += tick - 100 * next > 70;
+                assert_near(clock_of(B) - message.sent_ns, FW_MS(tick - 100 * next),
+                            FW_MS(next < 10 ? 60 : 5));
+            }
+        }
+        assert_int_equal(next, 300);
+        assert_at_most(late, 3);
+    }
+}
+
+TEST(eight_streams_do_not_starve_a_thousand_key_updates)
+{
+    enum { STREAMS = 8 };
+    world_link(1, network(30, 5, 0.1));
+    fw_writer writers[STREAMS];
+    for (uint32_t i = 0; i < STREAMS; i++) writers[i] = open_writer(i), open_reader(i, FW_PLAYOUT_OFF, 0);
+    uint32_t next[STREAMS] = {0};
+    for (uint32_t tick = 0; tick < 1600; tick++, run_ms(1)) {
+        for (uint32_t i = 0; i < STREAMS; i++) {
+            sample.position_m = (fw_vec3){tick * 1e-3, i, 0};
+            bool key = tick < 1000 && tick % STREAMS == i;
+            assert_ok((key ? fw_write_key : fw_write)(site(A), writers[i], clock_of(A), &sample));
+        }
+        while (fw_next_message(site(B), &message) == FW_OK) {
+            uint32_t i = message.stream;
+            assert_int_equal(message.kind, FW_KEY_UPDATE);
+            assert_near(message.sample.position_m.x, (STREAMS * next[i] + i) * 1e-3, 1e-9);
+            assert_near(message.sample.position_m.y, i, 1e-9);
+            next[i]++;
+        }
+    }
+    for (int i = 0; i < STREAMS; i++) assert_int_equal(next[i], 1000 / STREAMS);
+    assert_true(status(B).samples_received > 0.99 * STREAMS * 1560);
+}
+
+TEST(a_lost_key_update_holds_back_only_its_own_streams_keys)
+{
+    world_link(1, network(50, 0, 0));
+    fw_writer first = open_writer(0), second = open_writer(1);
+    fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
+    run_ms(2000);
+    lane_from(A)->loss = 1;
+    sample = (fw_sample){.position_m.x = 1};
+    assert_ok(fw_write_key(site(A), first, clock_of(A), &sample));
+    run_ms(40);
+    lane_from(A)->loss = 0;
+    sample.position_m.x = 2;
+    assert_ok(fw_write_key(site(A), first, clock_of(A), &sample));
+    assert_ok(fw_write_key(site(A), second, clock_of(A), &sample));
+    run_ms(51);
+
+    assert_ok(fw_read(site(B), reader, clock_of(B), &reading));
+    assert_near(reading.sample.position_m.x, 2, 0);
+    assert_ok(fw_next_message(site(B), &message));
+    assert_int_equal(message.stream, 1);
+    assert_int_equal(fw_next_message(site(B), &message), FW_ERR_EMPTY);
+    run_ms(200);
+    for (int x = 1; x <= 2; x++) {
+        assert_ok(fw_next_message(site(B), &message));
+        assert_true(message.stream == 0 && message.sample.position_m.x == x);
+    }
+}
+
+TEST(a_flood_of_large_events_delays_no_sample)
+{
+    world_link(1, network(20, 0, 0));
+    fw_writer writer = open_writer(0);
+    fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
+    uint32_t sent = 0, next = 0;
+    for (int tick = 0; tick < 2000; tick++, run_ms(1)) {
+        while (send_numbered(sent, FW_MAX_EVENT_BYTES) == FW_OK) sent++;
+        write_ramp(writer);
+        take_events(&next);
+        if (fw_read(site(B), reader, clock_of(B), &reading) == FW_OK) assert_near(lag_ms(&reading), 20, 0.01);
+    }
+    assert_true(next > 1500);
+}
+
+TEST(a_reader_that_takes_nothing_fills_the_queue_and_loses_nothing)
+{
+    world_link(1, network(5, 0, 0.1));
+    uint32_t sent = 0, next = 0;
+    for (int tick = 0; tick < 500; tick++, run_ms(2))
+        while (send_numbered(sent, 4) == FW_OK) sent++;
+    assert_int_equal(sent, 2 * FW_MAX_PENDING_MESSAGES);
+    assert_int_equal(send_numbered(sent, 4), FW_ERR_FULL);
+    assert_int_equal(fw_write_key(site(A), open_writer(0), clock_of(A), &sample), FW_ERR_FULL);
+    for (int tick = 0; tick < 500; tick++, run_ms(2)) take_events(&next);
+    assert_int_equal(next, sent);
+    assert_int_equal(fw_send_event(site(A), clock_of(A), message.bytes, FW_MAX_EVENT_BYTES + 1),
+                     FW_ERR_INVALID);
+}
+
+TEST(the_widest_key_update_fits)
+{
+    world_link(1, network(5, 0, 0));
+    fw_writer_def def = fw_writer_def_default();
+    def.fields = 0x7f;
+    def.channel_count = FW_MAX_CHANNELS;
+    fw_writer writer;
+    assert_ok(fw_writer_open(site(A), &def, &writer, NULL));
+    sample = (fw_sample){
+        {2147, 0, 0}, {1, 0, 0, 0}, {2147, 0, 0}, {2147e3, 0, 0}, {21470, 0, 0}, 2147, 1U << 31, 0, 0, {0}};
+    for (size_t i = 0; i < FW_MAX_CHANNELS; i++) sample.channels[i] = -2147;
+    assert_ok(fw_write_key(site(A), writer, clock_of(A), &sample));
+    run_ms(50);
+    assert_ok(fw_next_message(site(B), &message));
+    assert_memory_equal(message.sample.channels, sample.channels, sizeof sample.channels);
+}
+
+RUN_TESTS(CASE(events_survive_loss_duplicates_outages_and_rekeys),
+          CASE(events_take_no_round_trip_at_30_percent_loss),
+          CASE(eight_streams_do_not_starve_a_thousand_key_updates),
+          CASE(a_lost_key_update_holds_back_only_its_own_streams_keys),
+          CASE(a_flood_of_large_events_delays_no_sample),
+          CASE(a_reader_that_takes_nothing_fills_the_queue_and_loses_nothing),
+          CASE(the_widest_key_update_fits))
