@@ -18,7 +18,8 @@ static void check_documented(const char *name, const uint8_t *bytes, size_t size
     if (at) {
         at += strlen(label);
         const char *end;
-        sodium_hex2bin(documented, sizeof documented, at, (size_t)(strstr(at, "\n\n") - at), " \n", &length,
+        const char *blank = strstr(at, "\n\n");
+        sodium_hex2bin(documented, sizeof documented, at, blank ? (size_t)(blank - at) : 0, " \n", &length,
                        &end);
     }
     free(page);
