@@ -25,3 +25,4 @@ foreach(source ${sources})
   endif()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
+set_tests_properties(test_touch test_playout PROPERTIES COST 100) # the longest start first

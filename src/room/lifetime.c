@@ -43,7 +43,8 @@ static fw_status add_writer(fw_site *site, unsigned stream, fw_layout layout, fw
         status = FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for stream %u", stream);
     else if (!atomic_compare_exchange_strong(&site->native.outflows[stream], &none, outflow))
         status = FW_FAIL(error, FW_ERR_INVALID, "stream %u has a writer already", stream);
-    if (status != FW_OK) free_writer(outflow);
+    if (status == FW_OK) atomic_fetch_or(&site->native.writing, UINT64_C(1) << stream);
+    else free_writer(outflow);
     return status;
 }
 

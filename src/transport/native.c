@@ -1,11 +1,16 @@
 #include "transport/native.h"
 
+#include "base/bits.h"
 #include "base/numbers.h"
 #include "transport/sample_frame.h"
 
-static fw_outflow *outflow_at(const fw_native *native, unsigned stream)
+/* Takes the highest stream out of *left, so that the coupling's wave goes first. */
+static fw_outflow *next_outflow(const fw_native *native, uint64_t *left, unsigned *stream)
 {
-    return atomic_load_explicit(&native->outflows[stream], memory_order_acquire);
+    uint32_t upper = (uint32_t)(*left >> 32);
+    *stream = (upper ? 32 + fw_bit_width(upper) : fw_bit_width((uint32_t)*left)) - 1;
+    *left ^= UINT64_C(1) << *stream % 64;
+    return atomic_load_explicit(&native->outflows[*stream], memory_order_relaxed);
 }
 
 static fw_inflow *inflow_at(const fw_native *native, unsigned stream)
@@ -68,10 +73,10 @@ void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_clock_sync *
 
 void fw_native_fill(fw_native *native, int64_t now_ns, const fw_outlook *outlook, fw_packet *packet)
 {
-    /* From the top, so that the coupling's wave leaves first. */
-    for (unsigned stream = FW_WIRE_STREAMS; stream-- > 0;) {
-        fw_outflow *outflow = outflow_at(native, stream);
-        if (outflow) fw_outflow_fill(outflow, stream, now_ns, outlook, packet, &native->counts);
+    unsigned stream;
+    for (uint64_t left = atomic_load(&native->writing); left;) {
+        fw_outflow *outflow = next_outflow(native, &left, &stream);
+        fw_outflow_fill(outflow, stream, now_ns, outlook, packet, &native->counts);
     }
     fw_inbox_fill(&native->inbox, now_ns, packet);
     fw_outbox_fill(&native->outbox, now_ns, outlook, packet);
@@ -80,19 +85,17 @@ void fw_native_fill(fw_native *native, int64_t now_ns, const fw_outlook *outlook
 int64_t fw_native_deadline(const fw_native *native)
 {
     int64_t deadline_ns = fw_min(fw_outbox_deadline(&native->outbox), fw_inbox_deadline(&native->inbox));
-    for (unsigned stream = 0; stream < FW_WIRE_STREAMS; stream++) {
-        const fw_outflow *outflow = outflow_at(native, stream);
-        if (outflow) deadline_ns = fw_min(deadline_ns, fw_outflow_deadline(outflow));
-    }
+    unsigned stream;
+    for (uint64_t left = atomic_load(&native->writing); left;)
+        deadline_ns = fw_min(deadline_ns, fw_outflow_deadline(next_outflow(native, &left, &stream)));
     return deadline_ns;
 }
 
 void fw_native_skip(fw_native *native, int64_t now_ns)
 {
-    for (unsigned stream = 0; stream < FW_WIRE_STREAMS; stream++) {
-        fw_outflow *outflow = outflow_at(native, stream);
-        if (outflow) fw_outflow_skip(outflow, now_ns, &native->counts);
-    }
+    unsigned stream;
+    for (uint64_t left = atomic_load(&native->writing); left;)
+        fw_outflow_skip(next_outflow(native, &left, &stream), now_ns, &native->counts);
 }
 
 void fw_native_restart(fw_native *native)

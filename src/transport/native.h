@@ -13,6 +13,7 @@ enum { FW_COUPLING_STREAM = FW_MAX_STREAMS, FW_WIRE_STREAMS };
 typedef struct {
     fw_outflow *_Atomic outflows[FW_WIRE_STREAMS];
     fw_inflow *_Atomic inflows[FW_WIRE_STREAMS];
+    _Atomic uint64_t writing; /* a bit for each outflow, set after the pointer */
     fw_outbox outbox;
     fw_inbox inbox;
     fw_outflow_counts counts;

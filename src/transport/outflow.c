@@ -88,7 +88,8 @@ static void plan_repeats(const fw_outflow *outflow, const fw_outlook *outlook, f
 /* Loads and writes the frame. False if a sample is gone or too far back, or the frame is too large. */
 static bool build(const fw_outflow *outflow, int64_t number, fw_sample_frame *frame, fw_out *body)
 {
-    for (unsigned i = 0; i <= frame->earlier; i++)
+    if (!fw_history_get(&outflow->history, number, &frame->records[0])) return false;
+    for (unsigned i = 1; i <= frame->earlier; i++)
         if (!fw_history_get(&outflow->history, number - fw_sample_distance(frame, i), &frame->records[i]) ||
             frame->records[0].time_ns - frame->records[i].time_ns > FW_MAX_BUFFER_NS)
             return false;
