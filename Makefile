@@ -11,12 +11,16 @@ export FEELWIRE_SHARED ?= $(abspath ../shared)
 
 C_FILES := $(shell find include src cli examples bench tests -name '*.[ch]')
 CHECKED := -DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS='-O2 -g' -DFEELWIRE_TESTS=ON -DFEELWIRE_WERROR=ON
+COMMA   := ,
 MAKEFLAGS += --no-print-directory
 
 # $(call build,FOLDER,CMAKE OPTIONS)
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) >/dev/null \
 	&& cmake --build $(1) -j $(JOBS)
-run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --timeout 240
+# Older sanitizers crash under the wider address randomisation of newer kernels.
+UNRANDOMISED = $(shell setarch -R true 2>/dev/null && echo setarch -R)
+run_tests = cd $(1) && $(UNRANDOMISED) ctest -j $(JOBS) --output-on-failure --timeout 240 \
+	&& { grep -i '^skipp' Testing/Temporary/LastTest.log | sort -u; }
 
 .PHONY: all demo test test-packages lint test-address test-thread format bench yardstick install clean
 .NOTPARALLEL:
@@ -43,15 +47,15 @@ test-thread: test-packages
 
 lint: test-packages
 	@$(call build,build/lint,$(CHECKED) -DFEELWIRE_BENCH=ON -DCMAKE_C_FLAGS=-O0)
-	clang-format --dry-run --Werror $$(find include src cli examples bench tests -name '*.[ch]')
+	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy -p build/lint --quiet 2>build/lint/tidy.log \
 		|| { grep -v 'warnings generated' build/lint/tidy.log; exit 1; }
 	scripts/check-structure build/lint
-	$(PYTHON) -m flake8 --max-line-length 110 bench tests
+	$(PYTHON) -m flake8 --max-line-length 120 bench tests
 	$(PYTHON) -m mypy --strict --cache-dir build/mypy bench
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 bench:
 	@scripts/need-packages $(BUILD_PACKAGES) $(BENCH_PACKAGES)
@@ -70,5 +74,3 @@ install: all
 
 clean:
 	rm -rf build
-
-COMMA := ,

@@ -100,7 +100,8 @@ static void show(const demo *self, int64_t elapsed_ns, const char *ending)
 static void perform(demo *self)
 {
     if (!self->json) introduce(self);
-    int64_t start_ns = self->stage->start_ns = fw_now_ns();
+    int64_t start_ns = fw_now_ns();
+    self->stage->start_ns = start_ns;
     for (int64_t at_ns = REDRAW_EVERY_NS; at_ns <= self->stage->duration_ns && !cli_stopping();
          at_ns += REDRAW_EVERY_NS) {
         cli_proxy_run(&self->proxy, start_ns + at_ns);

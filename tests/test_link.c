@@ -126,7 +126,7 @@ TEST(rekeying_loses_no_packet)
 TEST(a_restarted_site_is_taken_back)
 {
     for (uint64_t seed = 0; seed < 10; seed++) {
-        int restarted = seed % 2;
+        int restarted = (int)(seed % 2);
         world_link(seed, network(20, 5, 0.1));
         expect_event_through(A);
         expect_event_through(B);
@@ -259,7 +259,7 @@ TEST(replayed_changed_and_cut_packets_do_nothing)
 TEST(a_goodbye_arrives_through_loss)
 {
     for (uint64_t seed = 0; seed < 20; seed++) {
-        int leaver = seed % 2;
+        int leaver = (int)(seed % 2);
         world_link(seed, network(50, 10, 0.3));
         fw_site_leave(site(leaver));
         run_ms(700);

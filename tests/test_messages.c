@@ -92,7 +92,7 @@ TEST(eight_streams_do_not_starve_a_thousand_key_updates)
         }
     }
     for (int i = 0; i < STREAMS; i++) assert_int_equal(next[i], 1000 / STREAMS);
-    assert_true(status(B).samples_received > 0.99 * STREAMS * 1560);
+    assert_true(status(B).samples_received > STREAMS * 1545);
 }
 
 TEST(a_lost_key_update_holds_back_only_its_own_streams_keys)

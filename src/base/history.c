@@ -44,7 +44,9 @@ void fw_history_put(fw_history *history, const fw_record *record)
     STORE(&slot->layout, (uint32_t)layout.channels << 16 | (uint32_t)layout.decimals << 8 | layout.fields);
     for (size_t i = 0, count = fw_layout_values(layout); i < count; i++) STORE(&values[i], record->values[i]);
     STORE(&history->numbers[index], record->number);
-    if (record->number > fw_history_newest(history)) STORE(&history->newest, record->number);
+    if (record->number <= history->written) return;
+    history->written = record->number;
+    STORE(&history->newest, record->number);
 }
 
 bool fw_history_get(const fw_history *history, int64_t number, fw_record *record)

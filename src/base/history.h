@@ -16,7 +16,11 @@ typedef struct {
     _Atomic int64_t *numbers; /* of the sample in each slot; apart from the rest, so a scan is short */
     fw_history_slot *slots;
     _Atomic int32_t *values;
+    char apart[64];  /* the padding keeps what each thread writes on cache lines of its own */
+    int64_t written; /* the writer's copy of `newest` */
+    char between[64];
     _Atomic int64_t newest; /* numbers start at 1; 0 means none */
+    char beyond[64];
 } fw_history;
 
 /* On failure fw_history_free() is still due. */

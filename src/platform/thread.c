@@ -1,6 +1,5 @@
 #include "platform/thread.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -19,11 +18,6 @@ bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument)
 void fw_thread_join(fw_thread thread)
 {
     pthread_join(thread, NULL);
-}
-
-void fw_thread_yield(void)
-{
-    sched_yield();
 }
 
 bool fw_bell_open(fw_bell *bell)

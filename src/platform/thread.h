@@ -10,7 +10,6 @@ typedef pthread_t fw_thread;
 /* The thread takes no signals, so the application's handlers run where it expects them. */
 bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument);
 void fw_thread_join(fw_thread thread);
-void fw_thread_yield(void);
 
 /* Ends an fw_socket_wait() from another thread. Ringing never blocks. */
 typedef struct {

@@ -21,18 +21,24 @@ static fw_reader_state *find_reader(fw_site *site, fw_reader reader)
                : NULL;
 }
 
-static void ring(fw_doorbell *doorbell)
+/* Without a wake-up no fence is needed, and the servo thread need not wait for the other core's cache. */
+static void ring(fw_doorbell *doorbell, unsigned source, int64_t number)
 {
-    atomic_fetch_add(&doorbell->rings, 1);
+    uint64_t value = (uint64_t)number * (FW_WIRE_STREAMS + 1) + source;
+    if (!doorbell->wakes) {
+        atomic_store_explicit(&doorbell->ring, value, memory_order_release);
+        return;
+    }
+    atomic_store(&doorbell->ring, value);
     if (atomic_load(&doorbell->asleep) && atomic_exchange(&doorbell->asleep, false))
         doorbell->wake(doorbell->context);
 }
 
-static void commit(fw_site *site, fw_outflow *outflow, int64_t now_ns, fw_record *record)
+static void commit(fw_site *site, unsigned stream, fw_outflow *outflow, int64_t now_ns, fw_record *record)
 {
     fw_outflow_put(outflow, now_ns, record);
     atomic_store_explicit(&site->doorbell.tick_ns, now_ns, memory_order_relaxed);
-    ring(&site->doorbell);
+    ring(&site->doorbell, stream, record->number);
 }
 
 static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample,
@@ -50,7 +56,7 @@ static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, c
         if (!fw_outbox_post(&site->native.outbox, (uint8_t)writer.index, now_ns, bytes, payload.size))
             return FW_ERR_FULL;
     }
-    commit(site, outflow, now_ns, &record);
+    commit(site, writer.index, outflow, now_ns, &record);
     return FW_OK;
 }
 
@@ -84,8 +90,9 @@ fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t now_ns, int64_t 
 fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t size)
 {
     if (size > FW_MAX_EVENT_BYTES || (size > 0 && !bytes) || !fw_time_fits(now_ns)) return FW_ERR_INVALID;
-    if (!fw_outbox_post(&site->native.outbox, FW_EVENT_LANE, now_ns, bytes, size)) return FW_ERR_FULL;
-    ring(&site->doorbell);
+    int64_t posted = fw_outbox_post(&site->native.outbox, FW_EVENT_LANE, now_ns, bytes, size);
+    if (!posted) return FW_ERR_FULL;
+    ring(&site->doorbell, FW_WIRE_STREAMS, posted);
     return FW_OK;
 }
 
@@ -128,7 +135,7 @@ fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *
         fw_outflow_in_order(outflow, now_ns)) {
         fw_record record;
         fw_wave_to_record(&site->coupling.out, &record);
-        commit(site, outflow, now_ns, &record);
+        commit(site, FW_COUPLING_STREAM, outflow, now_ns, &record);
     }
     return valid ? FW_OK : FW_ERR_INVALID;
 }

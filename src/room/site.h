@@ -11,11 +11,14 @@
 
 /* How the servo thread tells a driver that there is something to send. */
 typedef struct {
-    _Atomic uint64_t rings;
-    _Atomic int64_t tick_ns; /* the now_ns of the last sample */
-    _Atomic bool asleep;     /* set by a driver that wants wake() called on the next ring */
+    bool wakes; /* these three are set before the servo loop starts */
     void (*wake)(void *context);
     void *context;
+    char apart[64];          /* a spinning driver keeps taking the cache line of the rest */
+    _Atomic uint64_t ring;   /* takes a new value at each ring */
+    _Atomic int64_t tick_ns; /* the now_ns of the last sample */
+    _Atomic bool asleep;     /* set by a driver that wants wake() called on the next ring */
+    char beyond[64];
 } fw_doorbell;
 
 /* The native transport points at `inflow`, which therefore comes first. */

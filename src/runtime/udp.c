@@ -85,7 +85,7 @@ static void *run(void *argument)
     fw_rhythm rhythm = {0};
     fw_tighten_timers();
     while (!atomic_load(&udp->stopping)) {
-        uint64_t rings = atomic_load(&doorbell->rings);
+        uint64_t ring = atomic_load(&doorbell->ring);
         int64_t now_ns = fw_now_ns(),
                 tick_ns = atomic_load_explicit(&doorbell->tick_ns, memory_order_relaxed);
         send_ready(udp, now_ns);
@@ -97,13 +97,13 @@ static void *run(void *argument)
         int64_t until_ns = expecting ? spin_from_ns : FW_NEVER;
         if (udp->def.mode == FW_UDP_THREAD) atomic_store(&doorbell->asleep, true);
         else until_ns = fw_min(until_ns, now_ns + UNWOKEN_POLL_NS);
-        if (take_arrivals(udp, atomic_load(&doorbell->rings) == rings ? until_ns : 0) || !expecting) continue;
+        if (take_arrivals(udp, atomic_load(&doorbell->ring) == ring ? until_ns : 0) || !expecting) continue;
 
-        /* Yielding lets a servo thread on this same core run. */
+        /* No yielding: on a busy machine that would hand the core away for milliseconds. */
         for (now_ns = fw_now_ns();
-             now_ns >= spin_from_ns && now_ns < spin_until_ns && atomic_load(&doorbell->rings) == rings;
+             now_ns >= spin_from_ns && now_ns < spin_until_ns && atomic_load(&doorbell->ring) == ring;
              now_ns = fw_now_ns())
-            fw_thread_yield();
+            continue;
     }
     return NULL;
 }
@@ -123,6 +123,7 @@ static fw_status start(fw_udp *udp, const char *address, fw_error *error)
     if (udp->calls) fw_site_call(udp->site, called, count);
 
     fw_doorbell *doorbell = &udp->site->doorbell;
+    doorbell->wakes = udp->def.mode == FW_UDP_THREAD;
     doorbell->wake = wake;
     doorbell->context = udp;
     udp->threaded = udp->def.mode != FW_UDP_MANUAL;

@@ -13,11 +13,11 @@ static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), LONGEST_ROUND_NS = FW_SECONDS(
 static const int64_t NS_PER_BYTE = 1000, BURST_NS = FW_MS(8);
 static const int64_t REPEAT_NS_PER_BYTE = 10000, REPEAT_BURST_NS = FW_MS(100);
 
-bool fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size)
+int64_t fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size)
 {
     if (atomic_fetch_add(&outbox->used, 1) >= FW_MESSAGE_WINDOW) {
         atomic_fetch_sub(&outbox->used, 1);
-        return false;
+        return 0;
     }
     int64_t index = atomic_fetch_add(&outbox->posted, 1);
     fw_envelope *slot = &outbox->slots[index % FW_MESSAGE_WINDOW];
@@ -26,7 +26,7 @@ bool fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void 
     slot->size = (uint16_t)size;
     if (size > 0) memcpy(slot->payload, payload, size);
     atomic_store_explicit(&outbox->ready[index % FW_MESSAGE_WINDOW], index + 1, memory_order_release);
-    return true;
+    return index + 1;
 }
 
 static bool one_waits(const fw_outbox *outbox)

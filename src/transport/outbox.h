@@ -30,7 +30,8 @@ typedef struct {
     int64_t paced_until_ns, repeats_paid_ns;
 } fw_outbox;
 
-bool fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size);
+/* Returns how many messages have been posted, this one included, or 0 if there is no room. */
+int64_t fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size);
 
 void fw_outbox_fill(fw_outbox *outbox, int64_t now_ns, const fw_outlook *outlook, fw_packet *packet);
 void fw_outbox_on_ack(fw_outbox *outbox, fw_in *body);

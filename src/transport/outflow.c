@@ -44,7 +44,7 @@ bool fw_outflow_in_order(const fw_outflow *outflow, int64_t now_ns)
 void fw_outflow_put(fw_outflow *outflow, int64_t now_ns, fw_record *record)
 {
     outflow->written_ns = record->time_ns = record->local_ns = now_ns;
-    record->number = fw_history_newest(&outflow->history) + 1;
+    record->number = outflow->history.written + 1;
     fw_history_put(&outflow->history, record);
 }
 

@@ -11,7 +11,10 @@ typedef struct {
     fw_layout layout;
     bool newest_only; /* its past is of no use to the far site, so nothing is repeated */
 
-    int64_t written_ns; /* the servo thread's own */
+    /* The servo thread's own, on a cache line that the other thread never touches. */
+    char apart[64];
+    int64_t written_ns;
+    char beyond[64];
 
     /* The network thread's own. */
     int64_t sent, sent_time_ns; /* the last sample that left, or was given up */
