@@ -39,7 +39,9 @@ void cli_endpoint_watch(cli_endpoint *endpoint)
         (is.trouble == FW_ERR_WRONG_KEY || is.trouble == FW_ERR_VERSION))
         cli_say("refused a caller: %s", fw_status_text(is.trouble));
     if (is.state == was.state) return;
-    if (is.state == FW_LINK_UP) cli_say(is.far_sites == was.far_sites ? "the link is back" : "connected");
+    if (is.state == FW_LINK_UP)
+        cli_say(is.far_sites == was.far_sites && was.state != FW_LINK_WAITING ? "the link is back"
+                                                                              : "connected");
     if (is.state == FW_LINK_LOST) cli_say("the far site has been silent for a second; still trying");
     if (is.state == FW_LINK_UNHEARD) cli_say("the far site no longer hears us; still trying");
 }

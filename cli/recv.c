@@ -92,6 +92,7 @@ static void summarise(const receiver *self)
     json_t *figures = json_object();
     cli_count(figures, "samples", status->samples_received);
     cli_count(figures, "samples_repaired", status->samples_repaired);
+    cli_count(figures, "samples_missing", status->samples_missing);
     cli_count(figures, "events", self->events);
     for (fw_origin origin = FW_RECEIVED; origin <= FW_STALE; origin++) {
         char name[32];

@@ -81,17 +81,19 @@ static fw_status stream(sender *self, fw_error *error)
 static fw_status see_events_home(sender *self, fw_error *error)
 {
     const fw_site_status *status = &self->endpoint.status;
+    uint64_t last_packet = status->packets_sent;
     for (int64_t now_ns = fw_now_ns(), up_ns = now_ns;;) {
         queue_events(self, now_ns);
         fw_status trouble = check_receiver(self, error);
         uint64_t pending = status->messages_pending + self->events_due - self->events_queued;
-        if (pending == 0 && status->state != FW_LINK_LOST && status->state != FW_LINK_UNHEARD) return FW_OK;
+        if (pending == 0 && status->packets_confirmed >= last_packet) return FW_OK;
         if (trouble != FW_OK) return trouble;
         if (status->state == FW_LINK_UP) up_ns = now_ns;
         if (now_ns - up_ns > FW_SECONDS(self->wait_s))
-            return FW_FAIL(error, FW_ERR_NO_ANSWER,
-                           "the link to the receiver is down, with %llu events unacknowledged",
-                           (unsigned long long)pending);
+            return FW_FAIL(
+                error, FW_ERR_NO_ANSWER,
+                "the receiver went silent before it confirmed the end; %llu events are unacknowledged",
+                (unsigned long long)pending);
         now_ns = cli_endpoint_serve(&self->endpoint, now_ns + FW_MS(1));
     }
 }

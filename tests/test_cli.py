@@ -45,9 +45,9 @@ class Commands(unittest.TestCase):
     def run_command(self, *words, code=0, **options):
         return self.finish(self.start(*words, **options), code)
 
-    def serve(self, *words):
+    def serve(self, *words, listen="127.0.0.1:0"):
         """Starts a command on a free port, and gives the port that it announces."""
-        process = self.start(*words, "--listen", "127.0.0.1:0", "--json")
+        process = self.start(*words, "--listen", listen, "--json")
         for line in process.stderr:
             if found := re.search(r"port (\d+)", line):
                 return process, f"127.0.0.1:{found[1]}"
@@ -103,6 +103,19 @@ class Commands(unittest.TestCase):
         network = json.loads(self.finish(impair))
         self.assertEqual(self.events("played.csv"), self.events("in.csv"))
         self.assertAlmostEqual(network["forward_dropped"] / network["forward_packets"], 0.3, delta=0.1)
+
+    def test_a_stream_outlives_an_outage_and_a_change_of_address(self):
+        self.record(1500, {row: f"e{row}" for row in range(0, 1500, 50)})
+        recv, server = self.serve("recv", "--key-file", "key", "--out", "played.csv")
+        impair, address = self.serve("impair", "--to", server)
+        send = self.start("send", "in.csv", "--to", address, "--key-file", "key", "--wait", 30)
+        self.assertIn("connected", recv.stderr.readline())
+        impair.kill()
+        self.assertIn("silent", recv.stderr.readline())
+        self.serve("impair", "--to", server, listen=address)  # which forwards from a new port
+        self.finish(send)
+        self.assertEqual(json.loads(self.finish(recv))["outages"], 1)
+        self.assertEqual(self.events("played.csv"), self.events("in.csv"))
 
     def test_a_formula_in_an_event_stays_text_and_reads_back(self):
         self.record(5, {1: "=1+1", 2: "@x", 3: "-y|=z"})
@@ -174,6 +187,14 @@ class Commands(unittest.TestCase):
         recv.send_signal(signal.SIGINT)
         self.finish(recv)
         self.assertIn("the receiver left", self.finish(send, 1))
+
+    def test_a_receiver_that_died_is_a_failure(self):
+        self.record(800)
+        recv, address = self.serve("recv", "--key-file", "key")
+        send = self.start("send", "in.csv", "--to", address, "--key-file", "key", "--wait", 1)
+        self.assertIn("connected", recv.stderr.readline())
+        recv.kill()
+        self.assertIn("went silent", self.finish(send, 1))
 
     def test_wrong_usage_names_the_cause(self):
         for words, cause in (([], "usage"), (["sned"], "no command 'sned'"), (["send"], "a file is missing"),

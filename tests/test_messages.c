@@ -38,7 +38,7 @@ TEST(events_survive_loss_duplicates_outages_and_rekeys)
         world_start(&def);
         fw_random random = {seed};
         uint32_t sent = 0, next = 0;
-        for (int tick = 0; tick < 12000; tick++, run_ms(1)) {
+        for (int tick = 0; tick < 20000; tick++, run_ms(1)) {
             size_t size =
                 fw_random_share(&random) < 0.1 ? FW_MAX_EVENT_BYTES : 4 + fw_random_bits(&random) % 40;
             if (tick < 8000 && fw_random_share(&random) < 0.2) sent += send_numbered(sent, size) == FW_OK;
@@ -47,6 +47,23 @@ TEST(events_survive_loss_duplicates_outages_and_rekeys)
         assert_true(sent > 1400 && world.sides[A].lane.dropped > 100);
         assert_int_equal(next, sent);
         assert_int_equal(status(A).messages_pending, 0);
+    }
+}
+
+TEST(an_outage_at_any_moment_of_the_first_handshake_repeats_no_event)
+{
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        fw_lane_def broken = network(25, 0, 0);
+        broken.outage_at_ns = FW_MS(30 + 25 * (seed % 5));
+        broken.outage_ns = FW_MS(1000 + 11 * seed);
+        fw_pair_def def = fw_pair_def_default(seed, &broken);
+        world_start(&def);
+        uint32_t next = 0;
+        for (uint32_t step = 0; step < 500; step++, run_ms(10)) {
+            if (step < 300) assert_ok(send_numbered(step, 4));
+            take_events(&next);
+        }
+        assert_true(next == 300 && status(A).far_sites == 1 && status(B).far_sites == 1);
     }
 }
 
@@ -129,7 +146,7 @@ TEST(a_flood_of_large_events_delays_no_sample)
     fw_writer writer = open_writer(0);
     fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
     uint32_t sent = 0, next = 0;
-    for (int tick = 0; tick < 2000; tick++, run_ms(1)) {
+    for (int tick = 0; tick < 9000; tick++, run_ms(1)) {
         while (send_numbered(sent, FW_MAX_EVENT_BYTES) == FW_OK) sent++;
         write_ramp(writer);
         take_events(&next);
@@ -138,16 +155,38 @@ TEST(a_flood_of_large_events_delays_no_sample)
     assert_true(next > 1500);
 }
 
+TEST(on_a_narrow_link_a_flood_takes_only_what_the_samples_leave)
+{
+    for (int taking = 0; taking < 2; taking++) {
+        world_link(1, network(20, 0, 0));
+        lane_from(A)->rate_kbit = 2000;
+        lane_from(A)->queue_ns = FW_MS(100);
+        fw_writer writer = open_writer(0);
+        fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
+        uint32_t sent = 0, next = 0;
+        for (int tick = 0; tick < 60000; tick++, run_ms(1)) {
+            while (send_numbered(sent, FW_MAX_EVENT_BYTES) == FW_OK) sent++;
+            write_ramp(writer);
+            if (taking) take_events(&next);
+            if (fw_read(site(B), reader, clock_of(B), &reading) == FW_OK)
+                assert_at_most(lag_ms(&reading), 55);
+        }
+        assert_int_equal(world.sides[A].lane.dropped, 0);
+        if (taking) assert_true(next > 6000);
+        else assert_at_most(status(A).out.kbit_per_s, 700); /* the stream, and one message that asks */
+    }
+}
+
 TEST(a_reader_that_takes_nothing_fills_the_queue_and_loses_nothing)
 {
     world_link(1, network(5, 0, 0.1));
     uint32_t sent = 0, next = 0;
-    for (int tick = 0; tick < 500; tick++, run_ms(2))
+    for (int tick = 0; tick < 1500; tick++, run_ms(2))
         while (send_numbered(sent, 4) == FW_OK) sent++;
     assert_int_equal(sent, 2 * FW_MAX_PENDING_MESSAGES);
     assert_int_equal(send_numbered(sent, 4), FW_ERR_FULL);
     assert_int_equal(fw_write_key(site(A), open_writer(0), clock_of(A), &sample), FW_ERR_FULL);
-    for (int tick = 0; tick < 500; tick++, run_ms(2)) take_events(&next);
+    for (int tick = 0; tick < 1500; tick++, run_ms(2)) take_events(&next);
     assert_int_equal(next, sent);
     assert_int_equal(fw_send_event(site(A), clock_of(A), message.bytes, FW_MAX_EVENT_BYTES + 1),
                      FW_ERR_INVALID);
@@ -171,9 +210,11 @@ TEST(the_widest_key_update_fits)
 }
 
 RUN_TESTS(CASE(events_survive_loss_duplicates_outages_and_rekeys),
+          CASE(an_outage_at_any_moment_of_the_first_handshake_repeats_no_event),
           CASE(events_take_no_round_trip_at_30_percent_loss),
           CASE(eight_streams_do_not_starve_a_thousand_key_updates),
           CASE(a_lost_key_update_holds_back_only_its_own_streams_keys),
           CASE(a_flood_of_large_events_delays_no_sample),
+          CASE(on_a_narrow_link_a_flood_takes_only_what_the_samples_leave),
           CASE(a_reader_that_takes_nothing_fills_the_queue_and_loses_nothing),
           CASE(the_widest_key_update_fits))

@@ -75,6 +75,19 @@ TEST(a_fixed_buffer_stays_put_and_off_gives_the_newest)
     }
 }
 
+TEST(a_fixed_buffer_follows_a_new_path_and_a_wrong_time_is_forgotten)
+{
+    world_link(1, network(20, 0, 0));
+    open_stream(FW_PLAYOUT_FIXED, FW_MS(20));
+    ticks_not_received(5000);
+    set_network(network(150, 0, 0));
+    assert_at_most(ticks_not_received(1000), 400);
+    assert_near(last_lag_ms, 170, 0.01);
+    fw_read(site(B), reader, clock_of(B) + FW_SECONDS(1000), &reading);
+    assert_at_most(ticks_not_received(1000), 1);
+    assert_near(last_lag_ms, 170, 0.01);
+}
+
 static void cut_for(int ms, int seen[FW_STALE + 1])
 {
     for (int i = 0; i < ms + 300; i++) {
@@ -163,6 +176,7 @@ TEST(an_hour_of_clock_drift_moves_the_lag_under_a_millisecond)
 RUN_TESTS(CASE(the_buffer_is_as_small_as_the_jitter_allows),
           CASE(the_lag_slews_and_never_jumps_when_the_delay_does),
           CASE(a_fixed_buffer_stays_put_and_off_gives_the_newest),
+          CASE(a_fixed_buffer_follows_a_new_path_and_a_wrong_time_is_forgotten),
           CASE(gaps_are_interpolated_then_predicted_then_stale_and_named_so),
           CASE(a_stale_reading_carries_no_force_unless_asked_to),
           CASE(rotations_take_the_short_way_and_buttons_are_never_mixed),

@@ -143,6 +143,22 @@ TEST(the_resting_value_arrives_even_for_a_reader_that_opens_late)
     }
 }
 
+TEST(samples_are_dated_rightly_from_the_first_and_outlast_pauses)
+{
+    fw_lane_def far = network(100, 0, 0);
+    fw_pair_def def = fw_pair_def_default(1, &far);
+    world_start(&def);
+    fw_writer writer = open_writer(0);
+    fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
+    for (int tick = 0; tick < 3000; tick++, run_ms(1))
+        if (tick < 700 || tick % 700 < 100) write_ramp(writer);
+    uint64_t count = 0;
+    for (int64_t taken_ns; fw_read_next(site(B), reader, clock_of(B), &taken_ns, &reading.sample) == FW_OK;
+         count++)
+        assert_near((double)(clock_of(B) - taken_ns) * 1e-6, lag_ms(&reading), 0.01);
+    assert_true(count > 600 && count == status(B).samples_received);
+}
+
 TEST(bad_samples_and_handles_are_refused)
 {
     world_link(1, network(1, 0, 0));
@@ -217,6 +233,7 @@ TEST(half_the_bandwidth_bounds_age_counts_drops_and_recovers)
                 assert_at_most(reading.age_ns, tick < 7200 ? FW_MS(135) : FW_MS(15));
         }
         assert_true(world.sides[A].lane.dropped > 2000);
+        assert_near(status(B).samples_missing + status(B).samples_received, 8990, 2);
         assert_near(status(A).packets_lost_out, world.sides[A].lane.dropped, 150);
     }
 }
@@ -240,6 +257,7 @@ RUN_TESTS(CASE(every_sample_arrives_exactly_from_30_hz_to_4_khz),
           CASE(a_glove_and_the_widest_stream_arrive_exactly), CASE(a_late_network_thread_loses_no_sample),
           CASE(repeats_grow_with_the_loss_and_stay_within_their_budget),
           CASE(the_resting_value_arrives_even_for_a_reader_that_opens_late),
+          CASE(samples_are_dated_rightly_from_the_first_and_outlast_pauses),
           CASE(bad_samples_and_handles_are_refused), CASE(bad_definitions_are_refused_with_their_cause),
           CASE(a_swinging_round_trip_makes_the_sender_discard_nothing),
           CASE(half_the_bandwidth_bounds_age_counts_drops_and_recovers),

@@ -290,6 +290,41 @@ TEST(a_bad_position_or_time_lets_the_force_down_softly)
     }
 }
 
+TEST(one_bad_time_makes_no_step)
+{
+    static const int64_t BAD_NS[] = {INT64_MAX, -1, 0};
+    for (size_t i = 0; i < FW_COUNT(BAD_NS); i++) {
+        lean("omega", 0.02);
+        fw_vec3 force_n;
+        assert_int_equal(fw_couple(site(B), BAD_NS[i], fw_body_read(&ends[B].body), &force_n),
+                         FW_ERR_INVALID);
+        apply(B, force_n);
+        rest_for(0.5);
+    }
+}
+
+TEST(force_fades_in_time_on_a_servo_clock_that_has_fallen_behind)
+{
+    static fw_reading reading;
+    for (int guarded = 0; guarded < 2; guarded++) {
+        hold_alike(network(5, 0, 0), "omega", "firm", 0);
+        fw_writer writer = open_writer(0);
+        fw_reader reader = open_reader(0, FW_PLAYOUT_ADAPTIVE, 0);
+        fw_vec3 force_n;
+        for (int ms = 0; ms <= 2100; ms++, run_ms(1)) {
+            int64_t behind_ns = clock_of(B) - FW_MS(500);
+            lane_from(A)->loss = ms >= 2000;
+            write_ramp(writer);
+            fw_couple(site(A), clock_of(A), (fw_vec3){ms * 2e-6, 0, 0}, &force_n);
+            fw_read(site(B), reader, behind_ns, &reading);
+            assert_ok(guarded ? fw_guard(site(B), reader, behind_ns, reading.sample.force_n, &force_n)
+                              : fw_couple(site(B), behind_ns, (fw_vec3){0}, &force_n));
+            if (ms == 2000) assert_true(force_n.x >= 2);
+        }
+        assert_true(force_n.x == 0);
+    }
+}
+
 TEST(an_encoder_that_jumps_moves_nobody_abruptly)
 {
     hold_alike(network(10, 0, 0), "omega", "firm", 0);
@@ -366,7 +401,8 @@ RUN_TESTS(CASE(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_
           CASE(junk_at_the_start_is_never_sent),
           CASE(force_fades_within_100_ms_of_a_cut_or_a_far_stall_and_ramps_back),
           CASE(a_blackout_one_way_frees_both_hands_and_heals), CASE(a_restarted_far_site_causes_no_jolt),
-          CASE(a_bad_position_or_time_lets_the_force_down_softly),
+          CASE(a_bad_position_or_time_lets_the_force_down_softly), CASE(one_bad_time_makes_no_step),
+          CASE(force_fades_in_time_on_a_servo_clock_that_has_fallen_behind),
           CASE(an_encoder_that_jumps_moves_nobody_abruptly),
           CASE(a_guarded_force_is_limited_ramped_and_faded),
           CASE(a_million_ticks_with_everything_stalled_allocate_nothing))

@@ -62,7 +62,7 @@ TEST(a_session_matches_the_page)
     pass("hello", caller, FW_MS(1000), listener, FW_MS(5010));
     pass("welcome", listener, FW_MS(5010), caller, FW_MS(1020));
     check_documented("caller-key", caller->link.keys.send, FW_NOISE_KEY);
-    check_documented("listener-key", listener->link.keys.send, FW_NOISE_KEY);
+    check_documented("listener-key", caller->link.keys.receive, FW_NOISE_KEY);
     pass("first-report", caller, FW_MS(1020), listener, FW_MS(5030));
     pass("second-report", listener, FW_MS(5030), caller, FW_MS(1040));
 

@@ -76,10 +76,12 @@ typedef struct {
     uint64_t far_sites;      /**< How many different far sites there have been; a restart is a new one. */
     uint64_t outages;        /**< Times that the link was lost or unheard. */
     uint64_t packets_sent, packets_received, packets_rejected, packets_lost_out, packets_lost_in;
+    uint64_t packets_confirmed; /**< The far site has had the packet with this number; the first is 1. */
     uint64_t samples_sent;
     uint64_t samples_dropped;  /**< Never sent, because they were stale before the link could take them. */
     uint64_t samples_received; /**< On subscribed streams, each counted once. */
     uint64_t samples_repaired; /**< Of those, the ones that first came as a repeat. */
+    uint64_t samples_missing;  /**< Older than the newest, and not here. */
     uint64_t samples_refused;  /**< With more channels than the subscription has room for. */
     uint64_t messages_pending; /**< Events and key updates that the far site has yet to acknowledge. */
 } fw_site_status;

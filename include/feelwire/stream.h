@@ -116,9 +116,9 @@ FW_API fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, c
 FW_API fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *reading);
 
 /** For logging: gives each sample that came, in order and exactly as sent, with the time it was taken on
- *  our clock. At the start and at a gap it waits 400 ms for stragglers. The newest 2048 samples are kept.
- *  Thread: one at a time, which need not be that of fw_read(). Real time: yes.
- *  Returns FW_OK, FW_ERR_EMPTY or FW_ERR_INVALID. */
+ *  our clock. At the start and at a gap it waits 400 ms for stragglers. A sample is kept until 2048 more have
+ * been sent. Thread: one at a time, which need not be that of fw_read(). Real time: yes. Returns FW_OK,
+ * FW_ERR_EMPTY or FW_ERR_INVALID. */
 FW_API fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t now_ns, int64_t *taken_ns,
                               fw_sample *sample);
 

@@ -24,16 +24,10 @@ int64_t fw_clock_offset(const fw_clock_sync *clock, int64_t now_ns)
 
 static void restart(fw_clock_sync *clock, int64_t now_ns, int64_t offset_ns)
 {
-    *clock = (fw_clock_sync){.known = true,
-                             .leaps = clock->leaps + (clock->stretches_used > 0),
+    *clock = (fw_clock_sync){.leaps = clock->leaps + (clock->stretches_used > 0),
                              .base_ns = offset_ns,
                              .first_ns = now_ns,
                              .updated_ns = now_ns};
-}
-
-void fw_clock_guess(fw_clock_sync *clock, int64_t now_ns, int64_t far_sent_ns)
-{
-    if (clock->stretches_used == 0) restart(clock, now_ns, far_sent_ns - now_ns);
 }
 
 static void keep_fastest(fw_clock_sync *clock, int64_t sent_ns, int64_t now_ns, double out_ns, double in_ns)

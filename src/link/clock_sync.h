@@ -16,7 +16,7 @@ typedef struct {
 
 /* Zeroed, it knows nothing. */
 typedef struct {
-    bool known;
+
     uint64_t leaps;  /* times that a clock turned out to have been suspended or set */
     int64_t base_ns; /* a first guess of the offset, so that doubles hold only the small rest */
     int64_t first_ns, updated_ns;
@@ -26,9 +26,6 @@ typedef struct {
     size_t stretches_used;
     fw_clock_stretch stretches[FW_CLOCK_STRETCHES];
 } fw_clock_sync;
-
-/* A far timestamp before any round trip has completed; takes the trip as instant. */
-void fw_clock_guess(fw_clock_sync *clock, int64_t now_ns, int64_t far_sent_ns);
 
 /* We sent at sent_ns; the far site heard that at far_heard_ns and answered at far_sent_ns. */
 void fw_clock_exchange(fw_clock_sync *clock, int64_t sent_ns, int64_t far_heard_ns, int64_t far_sent_ns,

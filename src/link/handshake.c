@@ -35,12 +35,30 @@ static bool write_message(fw_handshake *handshake, fw_noise *noise, const uint8_
     return written;
 }
 
-static void make_session(const fw_handshake *handshake, fw_noise *noise, bool initiator, uint8_t verdict,
+static void make_session(fw_noise *noise, bool initiator, uint8_t verdict, const uint8_t *offered,
                          fw_session *session)
 {
     fw_noise_split(noise, initiator, &session->keys);
-    session->resumes = verdict == VERDICT_RESUMED;
-    memcpy(session->pairing, session->resumes ? handshake->pairing : noise->hash, FW_PAIRING_BYTES);
+    memcpy(session->pairing, verdict == VERDICT_RESUMED ? offered : noise->hash, FW_PAIRING_BYTES);
+}
+
+bool fw_handshake_resumes(const fw_handshake *handshake, const uint8_t pairing[FW_PAIRING_BYTES])
+{
+    return !sodium_is_zero(pairing, FW_PAIRING_BYTES) &&
+           sodium_memcmp(pairing, handshake->pairing, FW_PAIRING_BYTES) == 0;
+}
+
+/* The caller may have begun a pairing whose first packet is still on its way. Were it told to begin again,
+ * that packet's messages would come twice. */
+static bool is_proposed(const fw_handshake *handshake, int64_t now_ns, const uint8_t *pairing)
+{
+    for (size_t i = 0; i < FW_MAX_CANDIDATES; i++) {
+        const fw_candidate *candidate = &handshake->candidates[i];
+        if (candidate->expires_ns > now_ns &&
+            sodium_memcmp(pairing, candidate->session.pairing, FW_PAIRING_BYTES) == 0)
+            return true;
+    }
+    return false;
 }
 
 static void start_call(fw_handshake *handshake, int64_t now_ns)
@@ -144,15 +162,14 @@ static fw_handshake_result on_hello(fw_handshake *handshake, int64_t now_ns, con
         fw_noise_start(&noise, PROLOGUE, sizeof PROLOGUE, &handshake->key);
         if (!fw_noise_read(&noise, hello->bytes + 2, pairing, sizeof pairing))
             return refuse(handshake, now_ns, hello, REFUSED_KEY);
-        bool resumes = !sodium_is_zero(pairing, sizeof pairing) &&
-                       sodium_memcmp(pairing, handshake->pairing, sizeof pairing) == 0;
+        bool resumes = fw_handshake_resumes(handshake, pairing);
         if (busy && !resumes) return refuse(handshake, now_ns, hello, REFUSED_BUSY);
 
-        uint8_t verdict = resumes ? VERDICT_RESUMED : VERDICT_NEW;
+        uint8_t verdict = resumes || is_proposed(handshake, now_ns, pairing) ? VERDICT_RESUMED : VERDICT_NEW;
         if (!afford(&handshake->welcomes_paid_ns, now_ns) ||
             !write_message(handshake, &noise, &verdict, 1, welcome + 1))
             return FW_HANDSHAKE_REJECTED;
-        make_session(handshake, &noise, false, verdict, &slot->session);
+        make_session(&noise, false, verdict, pairing, &slot->session);
         memcpy(slot->hello, hello->bytes, sizeof slot->hello);
         memcpy(slot->welcome, welcome, sizeof slot->welcome);
     }
@@ -179,7 +196,7 @@ fw_handshake_result fw_handshake_receive(fw_handshake *handshake, int64_t now_ns
     if (bytes[0] != FW_PACKET_WELCOME || datagram->size != FW_WELCOME_BYTES ||
         !fw_noise_read(&handshake->noise, bytes + 1, &verdict, 1))
         return FW_HANDSHAKE_REJECTED;
-    make_session(handshake, &handshake->noise, true, verdict, session);
+    make_session(&handshake->noise, true, verdict, handshake->pairing, session);
     return FW_HANDSHAKE_WELCOMED;
 }
 

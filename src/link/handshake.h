@@ -21,7 +21,6 @@ typedef struct {
     fw_session_keys keys;
     /* Names the shared state of two sites. A session that resumes it keeps counters, streams and queues. */
     uint8_t pairing[FW_PAIRING_BYTES];
-    bool resumes;
 } fw_session;
 
 typedef struct {
@@ -64,6 +63,9 @@ typedef enum { FW_HANDSHAKE_REJECTED, FW_HANDSHAKE_HANDLED, FW_HANDSHAKE_WELCOME
 /* `busy`: a far site is alive, so only it may have a new session. Fills *session when welcomed. */
 fw_handshake_result fw_handshake_receive(fw_handshake *handshake, int64_t now_ns, const fw_datagram *datagram,
                                          bool busy, fw_session *session);
+
+/* Whether a session keeps the present pairing. */
+bool fw_handshake_resumes(const fw_handshake *handshake, const uint8_t pairing[FW_PAIRING_BYTES]);
 
 /* A session has begun: ends the call, forgets the candidates and remembers the pairing. */
 void fw_handshake_settle(fw_handshake *handshake, const fw_session *session);

@@ -10,7 +10,7 @@ static const int64_t WORRY_AFTER_NS = FW_MS(400), PROBE_EVERY_NS = FW_MS(40), DE
 static const int64_t CONSENT_NS = FW_SECONDS(15);
 static const int64_t OLD_KEY_LASTS_NS = FW_SECONDS(10), GOODBYE_EVERY_NS = FW_MS(20);
 
-enum { GOODBYES = 25, REPORT_ASKS = 1 };
+enum { GOODBYES = 25, REPORT_ASKS = 1, REPORT_TIMED = 2 };
 enum { SHORT_HEADER = 2, SHORT_BITS = 15, LONG_HEADER = 7, SHORT_REACH = 1 << (SHORT_BITS - 2) };
 
 void fw_link_init(fw_link *link, const fw_key *key, const uint8_t entropy[FW_NOISE_KEY],
@@ -50,10 +50,11 @@ static void check_liveness(fw_link *link, int64_t now_ns)
 
 static void begin_session(fw_link *link, int64_t now_ns, const fw_session *session, const fw_address *from)
 {
-    if (!session->resumes) {
+    if (!fw_handshake_resumes(&link->handshake, session->pairing)) {
         forget_old_key(link);
         link->window = (fw_window){0};
         link->path = (fw_path_model){0};
+        link->far_timed = false;
         link->far_sites++;
     } else if (link->keys_proved) {
         memcpy(link->old_key, link->keys.receive, sizeof link->old_key);
@@ -99,8 +100,9 @@ static bool opens_for_candidate(fw_link *link, int64_t now_ns, const sealed *in,
 {
     for (size_t i = 0; i < FW_MAX_CANDIDATES && in->header_size == LONG_HEADER; i++) {
         const fw_candidate *candidate = &link->handshake.candidates[i];
-        bool may = candidate->session.resumes ? fw_window_admits(&link->window, in->counter)
-                                              : in->counter > 0 && !busy(link, now_ns);
+        bool may = fw_handshake_resumes(&link->handshake, candidate->session.pairing)
+                       ? fw_window_admits(&link->window, in->counter)
+                       : in->counter > 0 && !busy(link, now_ns);
         if (candidate->expires_ns <= now_ns || !may || !opens(in, candidate->session.keys.receive, packet))
             continue;
         begin_session(link, now_ns, &candidate->session, &in->datagram->address);
@@ -159,8 +161,12 @@ void fw_link_on_frame(fw_link *link, int64_t now_ns, uint8_t type, fw_in *body)
         link->state = link->leaving ? FW_LINK_CLOSED : FW_LINK_LEFT;
     } else if (type == FW_FRAME_REPORT && in_session(link)) {
         int64_t far_highest = link->path.far_highest;
-        link->report_asked |= fw_get_uint(body, 1) & REPORT_ASKS;
+        bool was_timed = link->path.timed;
+        uint64_t flags = fw_get_uint(body, 1);
+        link->report_asked |= flags & REPORT_ASKS;
+        link->far_timed |= flags & REPORT_TIMED;
         fw_path_read_report(&link->path, now_ns, body);
+        link->report_asked |= link->path.timed && !was_timed;
         if (link->path.far_highest > far_highest) link->acknowledged_ns = now_ns;
     }
 }
@@ -179,7 +185,7 @@ bool fw_link_transmit(fw_link *link, int64_t now_ns, fw_datagram *datagram)
 
 bool fw_link_carries(const fw_link *link, int64_t now_ns)
 {
-    return in_session(link) && now_ns - link->heard_ns < CONSENT_NS;
+    return in_session(link) && link->path.timed && now_ns - link->heard_ns < CONSENT_NS;
 }
 
 static bool worried(const fw_link *link, int64_t now_ns)
@@ -191,7 +197,7 @@ static int64_t report_due_ns(const fw_link *link)
 {
     if (link->leaving) return link->reported_ns + GOODBYE_EVERY_NS;
     if (link->report_asked) return link->reported_ns + REPORT_EARLY_NS + FW_MS(1);
-    bool probing = !link->path.timed || worried(link, link->reported_ns);
+    bool probing = !link->far_timed || worried(link, link->reported_ns);
     return link->reported_ns + (probing && link->state == FW_LINK_UP ? PROBE_EVERY_NS : REPORT_EVERY_NS);
 }
 
@@ -207,15 +213,16 @@ void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *
         link->report_asked = !fw_packet_add(packet, FW_FRAME_GOODBYE, &(fw_out){answer, 1, 1, false});
     }
     if (!in_session(link)) return;
-    /* Samples cannot be dated without our clock, so it goes with them until the far site has it. */
+    /* Samples cannot be dated before a round trip, so a report goes with them until the far site has one. */
     bool early = leaves_anyway && !link->leaving &&
-                 (!link->path.timed || now_ns + REPORT_EARLY_NS >= report_due_ns(link));
+                 (!link->far_timed || now_ns + REPORT_EARLY_NS >= report_due_ns(link));
     if (now_ns < report_due_ns(link) && !early) return;
 
     uint8_t bytes[96];
     fw_out body = FW_OUT(bytes);
     if (!link->leaving) {
-        fw_put_uint(&body, worried(link, now_ns) ? REPORT_ASKS : 0, 1);
+        fw_put_uint(&body,
+                    (worried(link, now_ns) ? REPORT_ASKS : 0U) | (link->path.timed ? REPORT_TIMED : 0U), 1);
         fw_path_write_report(&link->path, &link->window, now_ns, &body);
     }
     if (!fw_packet_add(packet, link->leaving ? FW_FRAME_GOODBYE : FW_FRAME_REPORT, &body)) return;
@@ -262,8 +269,9 @@ void fw_link_leave(fw_link *link)
 void fw_link_describe(const fw_link *link, int64_t now_ns, fw_site_status *status)
 {
     fw_status refusal = link->handshake.refusal;
-    status->state = link->state;
-    status->trouble = link->state == FW_LINK_UP ? FW_OK : refusal != FW_OK ? refusal : FW_ERR_NO_ANSWER;
+    status->state = in_session(link) && !link->path.timed ? FW_LINK_WAITING : link->state;
+    status->packets_confirmed = (uint64_t)link->path.far_highest;
+    status->trouble = status->state == FW_LINK_UP ? FW_OK : refusal != FW_OK ? refusal : FW_ERR_NO_ANSWER;
     status->handshakes = link->handshakes;
     status->far_sites = link->far_sites;
     status->outages = link->outages;

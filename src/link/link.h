@@ -24,6 +24,7 @@ typedef struct {
     int64_t acknowledged_ns; /* when the far site last showed that it hears us */
     int64_t reported_ns;
     bool report_asked;
+    bool far_timed; /* the far site has completed a round trip too */
     bool leaving;
     int goodbyes_left;
 

@@ -58,7 +58,7 @@ void fw_path_write_report(fw_path_model *path, const fw_window *window, int64_t 
     count(path, window, now_ns);
     fw_put_time(body, now_ns);
     fw_put_varint(body, (uint64_t)window->highest);
-    if (!path->clock.known) return;
+    if (!path->reported_to) return;
     fw_put_time(body, path->far_report_ns);
     fw_put_time(body, fw_max(now_ns - path->far_report_heard_ns, 0));
     fw_put_varint(body, (uint64_t)fw_round(path->in.packets * COUNT_STEPS));
@@ -102,11 +102,11 @@ static void read_echo(fw_path_model *path, int64_t now_ns, int64_t far_sent_ns, 
 void fw_path_read_report(fw_path_model *path, int64_t now_ns, fw_in *body)
 {
     int64_t far_sent_ns = fw_get_time(body), far_highest = fw_get_varint(body);
-    if (body->failed || (path->clock.known && far_sent_ns < path->far_report_ns)) return;
+    if (body->failed || (path->reported_to && far_sent_ns < path->far_report_ns)) return;
     path->far_highest = fw_max(path->far_highest, far_highest);
     path->far_report_ns = far_sent_ns;
     path->far_report_heard_ns = now_ns;
-    fw_clock_guess(&path->clock, now_ns, far_sent_ns);
+    path->reported_to = true;
     if (body->left > 0) read_echo(path, now_ns, far_sent_ns, body);
 }
 
@@ -120,6 +120,9 @@ fw_outlook fw_path_outlook(const fw_path_model *path)
         .loss = loss,
         .loss_after_loss = fmax(loss, 1 - 1 / burst),
         .burst = burst,
+        .measured_ns = path->echoed_ns,
+        .delay_ns = fw_round(out->last_delay_ns),
+        .jitter_ns = fw_round(out->jitter_ns),
         .answer_within_ns = path->timed ? fw_round(trip_ns) : FW_MS(200),
     };
 }

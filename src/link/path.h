@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     fw_direction out, in;
     fw_clock_sync clock;
+    bool reported_to;      /* a far report has come */
     bool timed;            /* a round trip has completed */
     int64_t far_highest;   /* the highest of our counters that the far site has seen */
     int64_t far_report_ns; /* the newest far report's timestamp, and when it came */
@@ -33,7 +34,8 @@ typedef struct {
 /* What a sender should plan for. While few packets have been counted it errs towards loss. */
 typedef struct {
     double loss, loss_after_loss, burst;
-    int64_t answer_within_ns; /* a round trip, generously */
+    int64_t measured_ns, delay_ns, jitter_ns; /* the latest delay outwards, and when that packet left */
+    int64_t answer_within_ns;                 /* a round trip, generously */
 } fw_outlook;
 
 void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, size_t size);

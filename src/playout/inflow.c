@@ -25,12 +25,11 @@ void fw_inflow_restart(fw_inflow *inflow)
 
 int64_t fw_inflow_number(const fw_inflow *inflow, uint32_t low, unsigned bits, int64_t time_ns)
 {
-    /* The timestamp says which way to count. After a long gap whole laps may be missed; that does no harm,
-     * as long as the new numbers stay clear of the old. */
+    /* The timestamp says which way to count. After a long outage whole laps may be missed, which does no
+     * harm. A new far site's numbers stay clear of the last one's. */
     int64_t newest = fw_history_newest(&inflow->history), half = INT64_C(1) << (bits - 1);
     int64_t later_ns = time_ns - inflow->newest_time_ns;
-    if (!inflow->started || later_ns > FW_MAX_BUFFER_NS)
-        return fw_unwrap(low, bits, newest + FW_INFLOW_SAMPLES + half);
+    if (!inflow->started) return fw_unwrap(low, bits, newest + 1 + REORDER_ROOM + half);
     if (later_ns > 0) return fw_unwrap(low, bits, newest + 1 + half);
     return later_ns < -FW_MAX_BUFFER_NS ? 0 : fw_max(fw_unwrap(low, bits, newest + 1 - half), 0);
 }
@@ -68,6 +67,7 @@ bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *rec
     }
     atomic_store_explicit(&inflow->wanted_ns, playable(inflow, inflow->tuner.enough_ns),
                           memory_order_release);
+    atomic_store_explicit(&inflow->recent_ns, inflow->tuner.recent_ns, memory_order_release);
     atomic_store_explicit(&inflow->fastest_ns, inflow->tuner.fastest_ns, memory_order_release);
     atomic_store_explicit(&inflow->settling, inflow->tuner.blocks_used < SETTLING_BLOCKS,
                           memory_order_release);
@@ -77,8 +77,11 @@ bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *rec
     return first;
 }
 
-int64_t fw_inflow_silence(const fw_inflow *inflow, int64_t now_ns, const fw_record *newest)
+int64_t fw_inflow_silence(const fw_inflow *inflow, fw_watch *watch, int64_t now_ns, const fw_record *newest)
 {
+    int64_t number = fw_history_newest(&inflow->history);
+    if (number != watch->number) *watch = (fw_watch){number, now_ns};
     if (now_ns - newest->local_ns > FW_TOO_OLD_NS) return FW_NEVER;
-    return fw_max(now_ns - atomic_load_explicit(&inflow->arrived_ns, memory_order_acquire), 0);
+    int64_t arrived_ns = atomic_load_explicit(&inflow->arrived_ns, memory_order_acquire);
+    return fw_max(now_ns - fw_min(arrived_ns, watch->since_ns), 0);
 }

@@ -15,6 +15,7 @@ typedef struct {
     _Atomic int64_t first;      /* the lowest number that the present far site's samples can have */
     _Atomic int64_t arrived_ns; /* when the newest one came */
     _Atomic int64_t fastest_ns; /* transits, as the tuner gives them */
+    _Atomic int64_t recent_ns;
     _Atomic int64_t wanted_ns;
     _Atomic bool settling;     /* the tuner is new to this path */
     _Atomic int64_t latest_ns; /* the transit that the newest sample would have needed */
@@ -38,8 +39,14 @@ int64_t fw_inflow_number(const fw_inflow *inflow, uint32_t low, unsigned bits, i
 /* `direct`: the sample was the newest in its packet. False if it is a duplicate or too old. */
 bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *record, bool direct);
 
-/* How long the stream has been silent, or without end if its newest sample is too old to act on. */
-int64_t fw_inflow_silence(const fw_inflow *inflow, int64_t now_ns, const fw_record *newest);
+/* When a servo thread first saw the newest sample, by its own clock, which may trail the network thread's. */
+typedef struct {
+    int64_t number, since_ns;
+} fw_watch;
+
+/* How long the stream has been silent, by whichever clock says longer, or without end if its newest sample is
+ * too old to act on. */
+int64_t fw_inflow_silence(const fw_inflow *inflow, fw_watch *watch, int64_t now_ns, const fw_record *newest);
 
 /* Follows the spacing of a stream's samples; starts from 0. */
 int64_t fw_follow_period(int64_t period_ns, int64_t elapsed_ns, int64_t samples);

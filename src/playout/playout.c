@@ -20,7 +20,11 @@ enum { SPEED_BASE_SEARCH = 64 };
 static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow)
 {
     int64_t fastest_ns = atomic_load_explicit(&inflow->fastest_ns, memory_order_acquire);
-    if (playout->mode == FW_PLAYOUT_FIXED) return fastest_ns + playout->buffer_ns;
+    if (playout->mode == FW_PLAYOUT_FIXED) {
+        /* Once even the fastest samples miss the buffer, the path has changed. */
+        int64_t recent_ns = atomic_load_explicit(&inflow->recent_ns, memory_order_acquire);
+        return (recent_ns > fastest_ns + playout->buffer_ns ? recent_ns : fastest_ns) + playout->buffer_ns;
+    }
     return fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire),
                   fastest_ns + FW_MAX_BUFFER_NS);
 }
@@ -47,7 +51,7 @@ static void steer(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
     playout->hurrying |= short_ns > HURRY_IF_SHORT_NS || now_ns - playout->needed_ns > PATIENCE_NS ||
                          atomic_load_explicit(&inflow->settling, memory_order_acquire);
     double up = playout->hurrying ? HURRY : CREEP_UP, down = playout->hurrying ? HURRY : CREEP_DOWN;
-    double passed_ns = (double)(now_ns - playout->read_ns);
+    double passed_ns = (double)fw_min(now_ns - playout->read_ns, FW_LONGEST_STEP_NS);
     int64_t step_ns =
         skips ? short_ns : fw_within(short_ns, -fw_round(down * passed_ns), fw_round(up * passed_ns));
     playout->transit_ns += step_ns;
@@ -115,7 +119,7 @@ static void play_newest(fw_playout *playout, const fw_inflow *inflow, int64_t no
     if (fw_history_get(&inflow->history, fw_history_newest(&inflow->history), &newest))
         fw_record_copy(&playout->at, &newest);
     fw_record_to_sample(&playout->at, &reading->sample);
-    playout->overrun_ns = fw_inflow_silence(inflow, now_ns, &playout->at);
+    playout->overrun_ns = fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at);
 }
 
 static void begin(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
@@ -133,7 +137,10 @@ static void begin(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
 
 fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
 {
-    if (now_ns < playout->read_ns) return FW_ERR_INVALID;
+    if (now_ns < playout->read_ns) {
+        playout->read_ns = now_ns; /* it may have been the last time that was wrong */
+        return FW_ERR_INVALID;
+    }
     begin(playout, inflow, now_ns);
     if (playout->first == 0) return FW_ERR_EMPTY;
 
@@ -163,16 +170,18 @@ fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t 
         record.time_ns + atomic_load_explicit(&inflow->fastest_ns, memory_order_acquire) + FW_MAX_BUFFER_NS;
     bool present_site = next >= atomic_load_explicit(&inflow->first, memory_order_acquire);
     if (next != playout->handed + 1 && present_site && now_ns < hopeless_ns) return FW_ERR_EMPTY;
+    /* The clocks' offset may still step a little in a link's first second. */
+    *taken_ns = playout->handed_ns =
+        playout->handed ? fw_max(record.local_ns, playout->handed_ns + 1) : record.local_ns;
     playout->handed = next;
-    *taken_ns = record.local_ns;
     fw_record_to_sample(&record, sample);
     return FW_OK;
 }
 
-int64_t fw_playout_silence(const fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
+int64_t fw_playout_silence(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
 {
     if (playout->first == 0) return FW_NEVER;
-    return fw_max(playout->overrun_ns, fw_inflow_silence(inflow, now_ns, &playout->at));
+    return fw_max(playout->overrun_ns, fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at));
 }
 
 const char *fw_origin_text(fw_origin origin)

@@ -12,11 +12,13 @@ typedef struct {
 
     int64_t first; /* the inflow's, when play began */
     int64_t read_ns;
+    fw_watch watch;
     int64_t needed_ns;  /* when the buffer was last not far too long */
     int64_t transit_ns; /* how far behind the far clock we play */
     bool hurrying;
-    bool trailing;      /* samples come later than planned, and the play head has dropped back to them */
-    fw_record at;       /* the last sample at or before the play head */
+    bool trailing; /* samples come later than planned, and the play head has dropped back to them */
+    fw_record at;  /* the last sample at or before the play head */
+    int64_t handed_ns;
     int64_t handed;     /* the last number that fw_playout_next() gave */
     int64_t overrun_ns; /* how far the play head was past `at` with nothing to follow */
 } fw_playout;
@@ -26,6 +28,6 @@ fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t 
                           fw_sample *sample);
 
 /* For the safety stage: how long what is being played has gone without fresh data. */
-int64_t fw_playout_silence(const fw_playout *playout, const fw_inflow *inflow, int64_t now_ns);
+int64_t fw_playout_silence(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns);
 
 #endif

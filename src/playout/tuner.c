@@ -46,6 +46,7 @@ static void close_block(fw_tuner *tuner)
     size_t count = (size_t)fw_min((int64_t)tuner->blocks_used, FW_TUNER_BLOCKS);
     int64_t direct[FW_TUNER_BLOCKS] = {0}, repaired[FW_TUNER_BLOCKS] = {0}, floors[FW_TUNER_BLOCKS] = {0};
     tuner->fastest_ns = FW_NEVER;
+    tuner->recent_ns = tuner->block_fastest_ns;
     for (size_t i = 0; i < count; i++) {
         tuner->fastest_ns = fw_min(tuner->fastest_ns, tuner->blocks[i].fastest_ns);
         insert_falling(floors, i, count, tuner->blocks[i].fastest_ns);
@@ -82,7 +83,7 @@ void fw_tuner_note(fw_tuner *tuner, int64_t now_ns, int64_t transit_ns, bool dir
     }
     if (first) tail_add(&tuner->first, transit_ns);
     if (tuner->blocks_used == 0 && direct) {
-        tuner->fastest_ns = tuner->block_fastest_ns;
+        tuner->fastest_ns = tuner->recent_ns = tuner->block_fastest_ns;
         tuner->enough_ns = tail_quantile(&tuner->direct);
     }
 }

@@ -30,7 +30,8 @@ typedef struct {
     int64_t floor_ns; /* the fastest transit of a usual block */
     int64_t since_ns; /* samples taken before this met a queue that is gone */
 
-    int64_t fastest_ns; /* the least recent transit */
+    int64_t fastest_ns; /* the least transit of all blocks */
+    int64_t recent_ns;  /* the least in the last block */
     int64_t enough_ns;  /* a transit that nearly all samples meet */
 } fw_tuner;
 

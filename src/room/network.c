@@ -41,7 +41,7 @@ void fw_site_receive(fw_site *site, int64_t now_ns, const fw_datagram *datagram)
     fw_in frames = {packet.bytes, sealed ? packet.size : 0, false}, body;
     for (uint8_t type; fw_frame_next(&frames, &type, &body);) {
         fw_link_on_frame(link, now_ns, type, &body);
-        fw_native_on_frame(&site->native, now_ns, &link->path.clock, type, &body);
+        fw_native_on_frame(&site->native, now_ns, &link->path, type, &body);
     }
     site->carrying = fw_link_carries(link, now_ns);
 }

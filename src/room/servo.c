@@ -117,7 +117,8 @@ static void hear_wave(fw_site *site, fw_coupling_input *input, fw_wave *wave)
         fw_record_copy(&site->last_wave, &record);
     }
     bool usable = newest > 0 && newest == site->last_wave.number && fw_time_fits(input->now_ns);
-    input->silence_ns = usable ? fw_inflow_silence(inflow, input->now_ns, &site->last_wave) : FW_NEVER;
+    input->silence_ns =
+        usable ? fw_inflow_silence(inflow, &site->waves_watch, input->now_ns, &site->last_wave) : FW_NEVER;
 }
 
 fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *force_n)
@@ -144,7 +145,7 @@ fw_status fw_guard(fw_site *site, fw_reader source, int64_t now_ns, fw_vec3 want
 {
     *force_n = (fw_vec3){0};
     if (!site->has_device) return FW_ERR_INVALID;
-    const fw_reader_state *state = find_reader(site, source);
+    fw_reader_state *state = find_reader(site, source);
     bool valid =
         state && fw_time_fits(now_ns) && now_ns > site->safety.tick_ns && isfinite(fw_length(wanted_n));
     fw_safety_begin(&site->safety, &site->gains, now_ns,

@@ -44,6 +44,7 @@ struct fw_site {
     fw_coupling coupling;
     fw_record last_wave;
     int64_t waves_first;
+    fw_watch waves_watch;
 };
 
 /* fw_site_create() with the randomness passed in, for the runtime and the simulator. */

@@ -1,5 +1,6 @@
 #include "touch/safety.h"
 
+#include "base/bytes.h"
 #include "base/silence.h"
 #include "base/vec.h"
 
@@ -10,9 +11,10 @@ static const double LONGEST_STEP_TICKS = 1.2;
 
 bool fw_safety_begin(fw_safety *safety, const fw_gains *gains, int64_t now_ns, int64_t silence_ns)
 {
-    int64_t step_ns = fw_within(now_ns, FW_LONG_AGO, FW_NEVER) - safety->tick_ns;
+    int64_t step_ns = fw_time_fits(now_ns) ? now_ns - safety->tick_ns : 0;
     bool steady = step_ns > 0 && step_ns <= FW_TRUSTED_FOR_NS;
-    safety->tick_ns += step_ns;
+    /* An earlier time is believed only once the force is down, or the way back would look like a stall. */
+    if (step_ns > 0 || fw_length(safety->force_n) == 0) safety->tick_ns += step_ns;
     safety->step_s = steady ? fw_seconds(step_ns) : gains->period_s;
     /* After a stall of our own, a vendor's watchdog may have cut the force; we must not bring it back at
      * once. */

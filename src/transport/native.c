@@ -32,6 +32,8 @@ static void on_samples(fw_native *native, fw_inflow *inflow, int64_t now_ns, int
     int64_t time_ns = FW_US(fw_unwrap((uint64_t)(newest->time_ns / 1000), FW_TIME_BITS, far_us));
     int64_t number = fw_inflow_number(inflow, (uint32_t)newest->number, FW_NUMBER_BITS, time_ns);
     if (number == 0) return;
+    native->expected +=
+        inflow->started ? (uint64_t)fw_max(number - fw_history_newest(&inflow->history), 0) : 1;
 
     int64_t number_shift = number - newest->number, time_shift_ns = time_ns - newest->time_ns;
     for (unsigned i = 0; i <= frame.earlier; i++) {
@@ -54,10 +56,11 @@ static void restart_inflows(fw_native *native)
     }
 }
 
-void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_clock_sync *clock, uint8_t type,
+void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_path_model *path, uint8_t type,
                         fw_in *body)
 {
-    if (!clock->known) return;
+    if (!path->timed) return;
+    const fw_clock_sync *clock = &path->clock;
     if (clock->leaps != native->clock_leaps) restart_inflows(native); /* their samples were misdated */
     native->clock_leaps = clock->leaps;
     int64_t offset_ns = fw_clock_offset(clock, now_ns);
@@ -110,6 +113,7 @@ void fw_native_describe(const fw_native *native, fw_site_status *status)
     status->samples_sent = native->counts.sent;
     status->samples_dropped = native->counts.dropped;
     status->samples_received = native->received;
+    status->samples_missing = native->expected > native->received ? native->expected - native->received : 0;
     status->samples_repaired = native->repaired;
     status->samples_refused = native->refused;
 }

@@ -18,10 +18,10 @@ typedef struct {
     fw_inbox inbox;
     fw_outflow_counts counts;
     uint64_t clock_leaps;
-    uint64_t received, repaired, refused;
+    uint64_t expected, received, repaired, refused;
 } fw_native;
 
-void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_clock_sync *clock, uint8_t type,
+void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_path_model *path, uint8_t type,
                         fw_in *body);
 
 /* Fills a packet with as much as fits of what is due. */

@@ -6,12 +6,11 @@
 static const double WANTED_LOSS = 1e-4;
 enum { LEAST_COPIES = 2, MOST_COPIES = 8 };
 static const int64_t LEAST_GAP_NS = FW_US(800), MOST_GAP_NS = FW_MS(20);
-static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), LONGEST_ROUND_NS = FW_SECONDS(1);
+static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), LONGEST_ROUND_NS = FW_SECONDS(2);
 
-/* A flood of messages must not fill the path's queues in front of the samples: all copies together get
- * 1 MB/s, and the early repeats among them 100 kB/s. */
-static const int64_t NS_PER_BYTE = 1000, BURST_NS = FW_MS(8);
-static const int64_t REPEAT_NS_PER_BYTE = 10000, REPEAT_BURST_NS = FW_MS(100);
+/* After this many rounds the far site is gone or has no room. The oldest message then asks for all. */
+enum { ROUNDS_BEFORE_PARKING = 3 };
+static const int64_t ASK_EVERY_NS = FW_MS(400);
 
 int64_t fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size)
 {
@@ -57,8 +56,10 @@ static unsigned copies_wanted(const fw_outlook *outlook)
 static void end_round(fw_delivery *delivery, const fw_outlook *outlook)
 {
     delivery->copies = 0;
-    delivery->due_ns =
-        delivery->round_began_ns + fw_min(outlook->answer_within_ns + 2 * FW_ACK_DELAY_NS, LONGEST_ROUND_NS);
+    delivery->rounds++;
+    int64_t wait_ns = outlook->answer_within_ns + 2 * FW_ACK_DELAY_NS;
+    if (delivery->rounds > ROUNDS_BEFORE_PARKING) wait_ns = fw_max(wait_ns, ASK_EVERY_NS);
+    delivery->due_ns = delivery->round_began_ns + fw_min(wait_ns, LONGEST_ROUND_NS);
 }
 
 static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw_outlook *outlook,
@@ -66,11 +67,15 @@ static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw
 {
     fw_delivery *delivery = &outbox->deliveries[index % FW_MESSAGE_WINDOW];
     const fw_envelope *slot = &outbox->slots[index % FW_MESSAGE_WINDOW];
-    if (delivery->copies > 0 && outbox->repeats_paid_ns > now_ns + REPEAT_BURST_NS) {
+    if (delivery->rounds >= ROUNDS_BEFORE_PARKING && index > outbox->oldest) {
+        delivery->due_ns = FW_NEVER;
+        return;
+    }
+    if (delivery->copies > 0 && !fw_pacer_has_spare(&outbox->pacer, now_ns)) {
         end_round(delivery, outlook);
         return;
     }
-    if (outbox->paced_until_ns > now_ns + BURST_NS || packet->size + slot->size > FW_MAX_PLAIN) return;
+    if (now_ns < fw_pacer_free_ns(&outbox->pacer) || packet->size + slot->size > FW_MAX_PLAIN) return;
 
     uint8_t bytes[FW_MAX_FRAME_BODY];
     fw_out body = FW_OUT(bytes);
@@ -81,10 +86,8 @@ static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw
     fw_put_bytes(&body, slot->payload, slot->size);
     if (!fw_packet_add(packet, FW_FRAME_MESSAGE, &body)) return;
 
-    int64_t size = (int64_t)body.size;
-    outbox->paced_until_ns = fw_max(outbox->paced_until_ns, now_ns) + size * NS_PER_BYTE;
+    fw_pacer_pay(&outbox->pacer, now_ns, body.size);
     if (delivery->copies++ == 0) delivery->round_began_ns = now_ns;
-    else outbox->repeats_paid_ns = fw_max(outbox->repeats_paid_ns, now_ns) + size * REPEAT_NS_PER_BYTE;
 
     /* The gaps widen, so the first repeats are quick and the last ones outlast a burst. */
     int64_t gap_ns = fw_round(delivery->copies * fw_clamp(outlook->burst, 1, 100) * 0.4e6);
@@ -101,7 +104,7 @@ static void find_deadlines(fw_outbox *outbox)
         ride_ns = fw_min(ride_ns, delivery->due_ns);
         due_ns = fw_min(due_ns, delivery->due_ns + WAIT_FOR_RIDE_NS); /* a first copy is due since time 0 */
     }
-    int64_t paced_ns = outbox->paced_until_ns - BURST_NS;
+    int64_t paced_ns = fw_pacer_free_ns(&outbox->pacer);
     outbox->ride_ns = fw_max(ride_ns, paced_ns);
     outbox->due_ns = fw_max(ride_ns == 0 ? 0 : due_ns, paced_ns);
 }
@@ -109,6 +112,7 @@ static void find_deadlines(fw_outbox *outbox)
 void fw_outbox_fill(fw_outbox *outbox, int64_t now_ns, const fw_outlook *outlook, fw_packet *packet)
 {
     admit(outbox);
+    fw_pacer_steer(&outbox->pacer, now_ns, outlook);
     if (now_ns < (packet->size > 0 ? outbox->ride_ns : outbox->due_ns)) return;
     for (int64_t index = outbox->oldest; index < outbox->admitted; index++) {
         const fw_delivery *delivery = &outbox->deliveries[index % FW_MESSAGE_WINDOW];
@@ -131,6 +135,11 @@ void fw_outbox_on_ack(fw_outbox *outbox, fw_in *body)
     if (missing > outbox->oldest) {
         atomic_fetch_sub(&outbox->used, missing - outbox->oldest);
         outbox->oldest = missing;
+        for (int64_t index = missing; index < outbox->admitted; index++) {
+            fw_delivery *delivery = &outbox->deliveries[index % FW_MESSAGE_WINDOW];
+            if (delivery->due_ns == FW_NEVER) delivery->due_ns = 0;
+            delivery->rounds = 0;
+        }
     }
     for (size_t bit = 0; bit < 8 * body->left; bit++)
         if (body->bytes[bit / 8] >> bit % 8 & 1) acknowledge(outbox, missing + 1 + (int64_t)bit);

@@ -6,11 +6,13 @@
 
 #include "link/path.h"
 #include "transport/message.h"
+#include "transport/pacer.h"
 
 #include <stdatomic.h>
 
 typedef struct {
     int64_t due_ns, round_began_ns;
+    unsigned rounds;
     unsigned copies; /* in this round */
     bool acknowledged;
 } fw_delivery;
@@ -27,7 +29,7 @@ typedef struct {
     int64_t places[FW_LANES];
     fw_delivery deliveries[FW_MESSAGE_WINDOW];
     int64_t ride_ns, due_ns; /* when a copy may next join a packet, and when one must leave by itself */
-    int64_t paced_until_ns, repeats_paid_ns;
+    fw_pacer pacer;
 } fw_outbox;
 
 /* Returns how many messages have been posted, this one included, or 0 if there is no room. */
