@@ -170,6 +170,8 @@ static bool feelwire_receive(uint32_t *number)
 
 static void feelwire_close(void)
 {
+    fw_site_leave(ends[RECEIVER].site);
+    for (int turn = 0; turn < 60; turn++) fw_udp_serve(ends[turn % 2].udp, fw_now_ns() + FW_US(500));
     for (int end = 0; end < 2; end++) {
         fw_udp_close(ends[end].udp, 0, NULL);
         fw_site_destroy(ends[end].site);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { ROUNDS = 4, WARM_UP = 100, TICKS = 1000, TOTAL = ROUNDS * TICKS };
+enum { ROUNDS = 16, WARM_UP = 60, TICKS = 250, TOTAL = ROUNDS * TICKS };
 
 typedef struct {
     int64_t latency_ns[TOTAL], call_ns[TOTAL];

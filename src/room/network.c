@@ -2,6 +2,7 @@
 #include "room/site.h"
 
 #include "base/numbers.h"
+#include "transport/sample_frame.h"
 
 _Static_assert(sizeof(fw_site_status) <= FW_SNAPSHOT_WORDS * sizeof(uint64_t), "the status fits a snapshot");
 
@@ -72,6 +73,23 @@ bool fw_site_transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
     if (transmit(site, now_ns, datagram)) return true;
     fw_site_publish(site, now_ns); /* here, where it delays no packet */
     return false;
+}
+
+void fw_site_rehearse(const fw_site *site)
+{
+    static const uint8_t NO_KEY[FW_NOISE_KEY];
+    fw_sample_frame frame;
+    frame.earlier = frame.spread = frame.held_ms = 0;
+    frame.records[0] = (fw_record){.layout.fields = FW_POSITION | FW_FORCE};
+    uint8_t bytes[64];
+    fw_out body = FW_OUT(bytes);
+    fw_sample_frame_write(&frame, &body);
+    fw_packet packet;
+    fw_packet_clear(&packet);
+    fw_packet_add(&packet, FW_FRAME_SAMPLES, &body);
+    fw_packet_finish(&packet);
+    fw_noise_seal(NO_KEY, 0, NO_KEY, 2, packet.bytes, packet.size, bytes);
+    fw_path_outlook(&site->link.path);
 }
 
 int64_t fw_site_deadline(const fw_site *site)

@@ -51,6 +51,10 @@ struct fw_site {
 fw_status fw_site_create_seeded(const fw_site_def *def, const uint8_t entropy[FW_NOISE_KEY], fw_site **site,
                                 fw_error *error);
 
+/* Network thread: codes and seals a packet of nothing, so that the next real one finds that code in the
+ * processor's caches, which a millisecond of sleep has emptied. */
+void fw_site_rehearse(const fw_site *site);
+
 /* Network thread: makes the present state what fw_site_get_status() gives. */
 void fw_site_publish(fw_site *site, int64_t now_ns);
 

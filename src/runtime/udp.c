@@ -99,6 +99,7 @@ static void *run(void *argument)
         else until_ns = fw_min(until_ns, now_ns + UNWOKEN_POLL_NS);
         if (take_arrivals(udp, atomic_load(&doorbell->ring) == ring ? until_ns : 0) || !expecting) continue;
 
+        if (atomic_load(&doorbell->ring) == ring) fw_site_rehearse(udp->site);
         /* No yielding: on a busy machine that would hand the core away for milliseconds. */
         for (now_ns = fw_now_ns();
              now_ns >= spin_from_ns && now_ns < spin_until_ns && atomic_load(&doorbell->ring) == ring;
