@@ -9,7 +9,7 @@
  * the time that passes: in a hurry, play stands still or runs at double speed. */
 static const double CREEP_UP = 0.003, CREEP_DOWN = 0.002, HURRY = 1;
 static const int64_t HURRY_IF_SHORT_NS = FW_MS(8), HURRY_IF_LONG_NS = FW_MS(60), TRAIL_IF_LATE_NS = FW_MS(3);
-static const int64_t SKIP_IF_OFF_NS = FW_SECONDS(1);
+static const int64_t CLOSE_ENOUGH_NS = FW_US(80), SKIP_IF_OFF_NS = FW_SECONDS(1);
 static const int64_t PATIENCE_NS =
     FW_SECONDS(6); /* stalls come in spells, so a long buffer is kept a while */
 /* Speed is taken over at least this long, so that one encoder count does not look like a lunge. */
@@ -50,6 +50,7 @@ static void steer(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
     if (short_ns > -HURRY_IF_LONG_NS) playout->needed_ns = now_ns;
     playout->hurrying |= short_ns > HURRY_IF_SHORT_NS || now_ns - playout->needed_ns > PATIENCE_NS ||
                          atomic_load_explicit(&inflow->settling, memory_order_acquire);
+    if (!playout->hurrying) short_ns -= fw_within(short_ns, -CLOSE_ENOUGH_NS, CLOSE_ENOUGH_NS);
     double up = playout->hurrying ? HURRY : CREEP_UP, down = playout->hurrying ? HURRY : CREEP_DOWN;
     double passed_ns = (double)fw_min(now_ns - playout->read_ns, FW_LONGEST_STEP_NS);
     int64_t step_ns =
