@@ -33,8 +33,8 @@ NETWORKS = ["clean", *LOSSY, "fades"]
 HEAVY = {"loss30", "bursts", "fades"}
 
 
-def run_json(*words: object) -> str:
-    return subprocess.run([str(word) for word in words], check=True, stdout=subprocess.PIPE, text=True).stdout
+def run_json(*words: object, check: bool = True) -> str:
+    return subprocess.run([str(word) for word in words], check=check, stdout=subprocess.PIPE, text=True).stdout
 
 
 def verdict(met: dict[str, bool]) -> str:
@@ -93,13 +93,22 @@ def summarise(runs: list[Figures]) -> Figures:
             for name in runs[0]}
 
 
-def stream_row(network: str, recording: Path, runs: int) -> bool:
+def measure(network: str, recording: Path, runs: int) -> list[dict[str, Figures]]:
+    """Under heavy loss ENet sometimes disconnects. Our run then still counts, beside its other runs."""
     name, _, skip = network.partition("@")
     path = name if name in NETWORKS else SHARED / "traces/network" / f"{name}.csv"
     results = [json.loads(run_json(SHARED / "yardstick/measure", recording, path, "--skip", skip or 0,
                                    "--product", BUILD / "feelwire", "--lanes", "enet-tuned,exact",
-                                   "--seed", seed + 1, "--json")) for seed in range(runs)]
-    ours, enet = (summarise([result[lane] for result in results]) for lane in ("exact", "enet-tuned"))
+                                   "--seed", seed + 1, "--json", check=False)) for seed in range(runs)]
+    if not all(result["exact"] for result in results) or not any(result["enet-tuned"] for result in results):
+        raise RuntimeError(f"no result for {recording.stem} on {network}")
+    return results
+
+
+def stream_row(network: str, recording: Path, runs: int) -> bool:
+    results = measure(network, recording, runs)
+    ours, enet = (summarise([result[lane] for result in results if result[lane]])
+                  for lane in ("exact", "enet-tuned"))
     met = stream_targets(network, ours, enet)
     cells = [f"{ours[figure]:.{digits}f} / {enet[figure]:.{digits}f}" for figure, digits in
              (("lag_ms", 1), ("lag_p95_ms", 1), ("off_ticks_percent", 2), ("event_p99_ms", 0))]

@@ -9,11 +9,11 @@ enum { LATE_ONE_IN = 50, BLOCKS_OVER_ONE_IN = 20, OFTEN_ONE_IN = 4, FLOORS_UNDER
 /* The slow blocks count for at most this many times the usual spread, so a quiet path stays quick;
  * but a path that stalls often gets a share of its stalls as well. */
 enum { MOST_SPREADS = 2 };
-static const int64_t STALL_NS = FW_MS(20);
+static const int64_t MOST_UNREST_NS = FW_MS(35), STALL_NS = FW_MS(20);
 static const double STALL_SHARE = 0.42;
 /* A path whose blocks differ will soon show a slower one; it gets a margin in proportion. */
-static const double MARGIN_OF_SPREAD = 0.01, MARGIN_OF_UNREST = 0.5;
-static const int64_t MOST_MARGIN_NS = FW_MS(5), DRIFT_NS = FW_US(500); /* clocks alone explain that much */
+static const double MARGIN_OF_SPREAD = 0.01, MARGIN_OF_UNREST = 0.4;
+static const int64_t MOST_MARGIN_NS = FW_MS(4), DRIFT_NS = FW_US(500); /* clocks alone explain that much */
 /* A sample this much quicker than most blocks' quickest shows that a standing queue has drained. */
 static const int64_t DRAINED_NS = FW_MS(60);
 /* Waiting for repeats is worth at most this much more lag, and not worth a change below the least. */
@@ -56,8 +56,8 @@ static void close_block(fw_tuner *tuner)
     tuner->floor_ns = floors[count - 1 - count / FLOORS_UNDER_ONE_IN];
     int64_t usual_ns = direct[count / 2], spread_ns = fw_min(usual_ns - tuner->fastest_ns, FW_MAX_BUFFER_NS);
     int64_t often_ns = fw_min(direct[count / OFTEN_ONE_IN] - usual_ns, FW_MAX_BUFFER_NS);
-    int64_t most_ns =
-        MOST_SPREADS * spread_ns + fw_round(STALL_SHARE * (double)fw_max(often_ns - STALL_NS, 0));
+    int64_t most_ns = fw_min(MOST_SPREADS * spread_ns, MOST_UNREST_NS) +
+                      fw_round(STALL_SHARE * (double)fw_max(often_ns - STALL_NS, 0));
     int64_t unrest_ns = fw_min(direct[count / BLOCKS_OVER_ONE_IN] - usual_ns, most_ns);
     int64_t margin_ns = fw_round(MARGIN_OF_SPREAD * (double)spread_ns +
                                  MARGIN_OF_UNREST * (double)fw_max(unrest_ns - DRIFT_NS, 0));
