@@ -1,6 +1,7 @@
 #include "log.h"
 
 #include "base/numbers.h"
+#include "files/motion.h"
 #include "platform/clock.h"
 
 #include <errno.h>
@@ -58,8 +59,7 @@ void cli_log_event(cli_log *log, const char *text, size_t size)
     if (!log->file) return;
     bool first = log->events_in_row++ == 0;
     fputc(first ? '"' : '|', log->file);
-    /* A spreadsheet would run a cell that starts with one of these. */
-    if (first && size > 0 && text[0] && strchr("=+-@'\t\r", text[0])) fputc('\'', log->file);
+    if (first && size > 0 && text[0] && strchr(FW_FORMULA_STARTS, text[0])) fputc('\'', log->file);
     for (size_t i = 0; i < size; i++) {
         unsigned char byte = (unsigned char)text[i];
         if (byte == '"') fputs("\"\"", log->file);

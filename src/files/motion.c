@@ -86,8 +86,8 @@ static fw_status add_event(loader *load, fw_span text)
 static fw_status read_events(loader *load)
 {
     fw_span cell = fw_cells_at(&load->table.row, load->plan.column[FW_ROLE_EVENT]), text;
-    /* Our logs put an apostrophe before text that a spreadsheet would run as a formula. */
-    if (cell.size > 1 && cell.at[0] == '\'' && strchr("=+-@'\t\r", cell.at[1])) cell = fw_span_from(cell, 1);
+    if (cell.size > 1 && cell.at[0] == '\'' && strchr(FW_FORMULA_STARTS, cell.at[1]))
+        cell = fw_span_from(cell, 1);
     fw_status status = FW_OK;
     while (status == FW_OK && cell.size && fw_span_split(&cell, '|', &text)) {
         text = fw_span_trim(text);

@@ -4,6 +4,9 @@
 
 #include "feelwire/types.h"
 
+/* A spreadsheet would run a cell that starts with one of these, so our logs put an apostrophe before it. */
+#define FW_FORMULA_STARTS "=+-@'\t\r"
+
 /* Each string is the text of the command-line option of the same name, or NULL if it was not given. */
 typedef struct {
     const char *columns;     /* --columns */

@@ -247,7 +247,6 @@ void fw_link_seal(fw_link *link, fw_packet *packet, fw_datagram *datagram)
                   header.bytes + header.size);
     datagram->size = header.size + packet->size + FW_NOISE_TAG;
     datagram->address = link->far_address;
-    link->sent++;
 }
 
 int64_t fw_link_deadline(const fw_link *link)
@@ -275,7 +274,7 @@ void fw_link_describe(const fw_link *link, int64_t now_ns, fw_site_status *statu
     status->handshakes = link->handshakes;
     status->far_sites = link->far_sites;
     status->outages = link->outages;
-    status->packets_sent = link->sent;
+    status->packets_sent = (uint64_t)link->counter;
     status->packets_received = link->received;
     status->packets_rejected = link->rejected;
     fw_path_describe(&link->path, now_ns, status);

@@ -28,7 +28,7 @@ typedef struct {
     bool leaving;
     int goodbyes_left;
 
-    uint64_t handshakes, far_sites, outages, sent, received, rejected;
+    uint64_t handshakes, far_sites, outages, received, rejected;
 } fw_link;
 
 /* `link` is zeroed. `entropy` seeds the ephemeral keys. */

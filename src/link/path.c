@@ -7,6 +7,7 @@
 /* A packet counts as lost once it is this much later than one sent after it. */
 static const int64_t COUNT_EVERY_NS = FW_MS(90);
 static const double COUNT_MEMORY_S = 2, THROUGHPUT_MEMORY_S = 0.5;
+static const double WANTED_LOSS = 1e-4;
 static const double DELAY_GAIN = 1.0 / 8, JITTER_GAIN = 1.0 / 16;
 static const double COUNT_STEPS = 8; /* per packet, on the wire */
 enum { LONGEST_RUN = 64 };           /* the rest of a longer run is an outage, which repeats cannot mend */
@@ -125,6 +126,14 @@ fw_outlook fw_path_outlook(const fw_path_model *path)
         .jitter_ns = fw_round(out->jitter_ns),
         .answer_within_ns = path->timed ? fw_round(trip_ns) : FW_MS(200),
     };
+}
+
+unsigned fw_outlook_repeats(const fw_outlook *outlook, unsigned most)
+{
+    unsigned repeats = 0;
+    double missing = outlook->loss;
+    for (; missing > WANTED_LOSS && repeats < most; repeats++) missing *= outlook->loss_after_loss;
+    return repeats;
 }
 
 static fw_path describe(const fw_direction *direction)

@@ -42,6 +42,9 @@ void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, siz
 void fw_path_write_report(fw_path_model *path, const fw_window *window, int64_t now_ns, fw_out *body);
 void fw_path_read_report(fw_path_model *path, int64_t now_ns, fw_in *body);
 fw_outlook fw_path_outlook(const fw_path_model *path);
+
+/* How many repeats bring the loss down to one in ten thousand, but no more than `most`. */
+unsigned fw_outlook_repeats(const fw_outlook *outlook, unsigned most);
 void fw_path_describe(const fw_path_model *path, int64_t now_ns, fw_site_status *status);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "transport/inbox.h"
 
-static const double WANTED_LOSS = 1e-4;
 enum { LEAST_COPIES = 2, MOST_COPIES = 8 };
 static const int64_t LEAST_GAP_NS = FW_US(800), MOST_GAP_NS = FW_MS(20);
 static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), LONGEST_ROUND_NS = FW_SECONDS(2);
@@ -46,11 +45,7 @@ static void admit(fw_outbox *outbox)
 
 static unsigned copies_wanted(const fw_outlook *outlook)
 {
-    unsigned copies = 1;
-    double missing = outlook->loss;
-    for (; copies < LEAST_COPIES || (missing > WANTED_LOSS && copies < MOST_COPIES); copies++)
-        missing *= outlook->loss_after_loss;
-    return copies;
+    return (unsigned)fw_max(1 + fw_outlook_repeats(outlook, MOST_COPIES - 1), LEAST_COPIES);
 }
 
 static void end_round(fw_delivery *delivery, const fw_outlook *outlook)

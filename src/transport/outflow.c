@@ -7,7 +7,7 @@
 enum { OUTFLOW_SAMPLES = 1024, MOST_REPEATS = 8 };
 static const int64_t STALE_AFTER_NS = FW_MS(100); /* behind the newest; such a backlog is not sent */
 
-static const double HARMLESS_LOSS = 1e-3, WANTED_LOSS = 1e-4;
+static const double HARMLESS_LOSS = 1e-3;
 /* A repeat from further back would need more lag than it is worth. */
 static const int64_t FURTHEST_REPEAT_NS = FW_MS(10);
 
@@ -50,11 +50,7 @@ void fw_outflow_put(fw_outflow *outflow, int64_t now_ns, fw_record *record)
 
 static unsigned repeats_wanted(const fw_outlook *outlook)
 {
-    if (outlook->loss < HARMLESS_LOSS) return 0;
-    unsigned repeats = 0;
-    double missing = outlook->loss;
-    for (; missing > WANTED_LOSS && repeats < MOST_REPEATS; repeats++) missing *= outlook->loss_after_loss;
-    return repeats;
+    return outlook->loss < HARMLESS_LOSS ? 0 : fw_outlook_repeats(outlook, MOST_REPEATS);
 }
 
 static int64_t budget_values(const fw_outflow *outflow)
