@@ -73,7 +73,7 @@ TEST(a_session_matches_the_page)
     assert_ok(fw_write(caller, writer, FW_MS(1041), &sample));
     assert_ok(fw_send_event(caller, FW_MS(1041), "go", 2));
     pass("sample-and-event", caller, FW_MS(1041), listener, FW_MS(5051));
-    pass("acknowledgement", listener, FW_MS(5081), caller, FW_MS(1091));
+    pass("acknowledgement", listener, FW_MS(5151), caller, FW_MS(1161));
     assert_int_equal(fw_site_get_status(caller).messages_pending, 0);
     fw_site_destroy(caller);
     fw_site_destroy(listener);
@@ -84,11 +84,11 @@ TEST(a_frame_with_repeats_matches_the_page)
     static fw_sample_frame frame = {.earlier = 3, .spread = 3};
     for (unsigned i = 0; i <= frame.earlier; i++) {
         int32_t n = 100 - (int32_t)fw_sample_distance(&frame, i);
-        frame.records[i] = (fw_record){n, FW_MS(n), 0, {FW_POSITION, 0, 0}, {10 * n, -n * n, 7}};
+        frame.records[i] = (fw_record){n, FW_MS(n), 0, {FW_POSITION, 0, 0}, false, {10 * n, -n * n, 7}};
     }
     uint8_t bytes[FW_MAX_FRAME_BODY];
     fw_out body = FW_OUT(bytes);
-    fw_sample_frame_write(&frame, &body);
+    fw_sample_frame_write(&frame, NULL, &body);
     check_documented("repeats", bytes, body.size);
 }
 
@@ -126,7 +126,7 @@ TEST(any_frame_reads_back_as_written_and_no_shorter_one_is_accepted)
     for (int round = 0; round < 2000; round++) {
         invent_frame(&random, &frame);
         fw_out body = FW_OUT(bytes);
-        fw_sample_frame_write(&frame, &body);
+        fw_sample_frame_write(&frame, NULL, &body);
         assert_false(body.failed || fw_sample_frame_read(
                                         &read, &(fw_in){bytes, below(&random, (unsigned)body.size), false}));
         assert_true(fw_sample_frame_read(&read, &(fw_in){bytes, body.size, false}));
@@ -143,7 +143,7 @@ TEST(any_frame_reads_back_as_written_and_no_shorter_one_is_accepted)
 static void seal_and_deliver(fw_packet *packet)
 {
     fw_datagram datagram;
-    fw_link_seal(&site(A)->link, packet, &datagram);
+    fw_link_seal(&site(A)->link, clock_of(A), packet, &datagram);
     datagram.address = world.sides[A].address;
     fw_site_receive(site(B), clock_of(B), &datagram);
 }
@@ -186,7 +186,7 @@ TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
                 frame.records[i].time_ns += clock_of(A) - FW_SECONDS(100);
             frame.records[0].number = tick % 50 ? (unsigned)tick : below(&random, 4096);
             if (type > FW_FRAME_SAMPLES) frame.records[0].layout = FW_WAVE_LAYOUT;
-            fw_sample_frame_write(&frame, &body);
+            fw_sample_frame_write(&frame, NULL, &body);
         }
         for (unsigned more = below(&random, 12); more > 0; more--)
             fw_put_varint(&body, fw_random_bits(&random) >> (12 + below(&random, 52)));

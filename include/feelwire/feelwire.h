@@ -2,6 +2,8 @@
 #ifndef FEELWIRE_FEELWIRE_H
 #define FEELWIRE_FEELWIRE_H
 
+#include "feelwire/large.h"
+#include "feelwire/objects.h"
 #include "feelwire/site.h"
 #include "feelwire/stream.h"
 #include "feelwire/touch.h"

@@ -30,6 +30,7 @@ typedef struct {
     fw_key key;    /**< Required. */
     fw_device device;
     int64_t rekey_after_ns; /**< How long a session key serves: 10 minutes, and at least 1 s. */
+    bool thin_coupling;     /**< fw_couple() sends about a sixth of its waves, for a slightly softer touch. */
 } fw_site_def;
 
 /** A far site's whereabouts: an IPv6 or IPv4-mapped address. A site only copies these, so a
@@ -50,7 +51,7 @@ typedef struct {
 typedef enum {
     FW_LINK_WAITING, /**< No far site yet. */
     FW_LINK_UP,
-    FW_LINK_LOST,    /**< Nothing has come for a second. The site keeps trying. */
+    FW_LINK_LOST,    /**< Nothing has come for about a second. The site keeps trying. */
     FW_LINK_UNHEARD, /**< We hear the far site, but it has not heard us for a second. */
     FW_LINK_LEFT,    /**< The far site said goodbye. Another may take its place. */
     FW_LINK_CLOSED,  /**< This site has left, for good. */
@@ -65,10 +66,21 @@ typedef struct {
     double kbit_per_s; /**< What arrives, with IP and UDP headers. */
 } fw_path;
 
+/** What a site has given up to fit a narrow link. Each step includes those before it. */
+typedef enum {
+    FW_SHED_NOTHING,
+    FW_SHED_REPEATS,     /**< Lost samples are not repaired. */
+    FW_SHED_PACKET_RATE, /**< Samples wait a few milliseconds and share a packet. All are still sent. */
+    FW_SHED_PRIORITIES,  /**< Tables are refreshed less often, and streams of lower priority are thinned. */
+    FW_SHED_PRECISION,   /**< Streams of the highest priority are thinned too. */
+} fw_shedding;
+
 typedef struct {
     fw_link_state state;
     fw_status trouble; /**< Why the link is not up, as far as is known; FW_OK while it is. */
     fw_path out, in;
+    fw_shedding shedding;
+    double allowed_kbit_per_s; /**< What congestion control lets this site send; 0 while it sets no limit. */
     int64_t round_trip_ns;
     int64_t clock_offset_ns; /**< The far clock minus ours. */
     double clock_skew_ppm;   /**< How much faster the far clock runs. */
@@ -79,9 +91,10 @@ typedef struct {
     uint64_t packets_confirmed; /**< The far site has had the packet with this number; the first is 1. */
     uint64_t samples_sent;
     uint64_t samples_dropped;  /**< Never sent, because they were stale before the link could take them. */
+    uint64_t samples_thinned;  /**< Left out of a thin stream, or of an exact one on a narrow link. */
     uint64_t samples_received; /**< On subscribed streams, each counted once. */
     uint64_t samples_repaired; /**< Of those, the ones that first came as a repeat. */
-    uint64_t samples_missing;  /**< Older than the newest, and not here. */
+    uint64_t samples_missing;  /**< Of exact streams: older than the newest, and not here. */
     uint64_t samples_refused;  /**< With more channels than the subscription has room for. */
     uint64_t messages_pending; /**< Events and key updates that the far site has yet to acknowledge. */
 } fw_site_status;
@@ -101,6 +114,9 @@ FW_API fw_site_status fw_site_get_status(const fw_site *site);
 
 /** A word for a state, such as "up". */
 FW_API const char *fw_link_state_text(fw_link_state state);
+
+/** A few words for a step of shedding, such as "packet rate". */
+FW_API const char *fw_shedding_text(fw_shedding shedding);
 
 /* The rest is for applications that carry the datagrams themselves. Thread: network. */
 

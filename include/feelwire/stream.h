@@ -9,6 +9,9 @@
 #define FW_MAX_EVENT_BYTES 1024
 #define FW_MAX_PENDING_MESSAGES 1024
 
+/** Priorities run from 1 to this. On a narrow link they share the bandwidth in that proportion. */
+#define FW_MAX_PRIORITY 5
+
 /** What a stream carries, and the step that each field is rounded to. A value may be up to 2^31 steps. */
 enum {
     FW_POSITION = 1 << 0,    /**< 1 µm */
@@ -43,13 +46,53 @@ typedef struct {
     uint32_t index, generation;
 } fw_reader;
 
+/** How far what is played may stray from what was written, when a stream is thinned. Vectors are judged by
+ *  their length. Buttons are never thinned. */
+typedef struct {
+    double position_m;       /**< Default 0.25 mm. */
+    double angle_rad;        /**< Default 0.0025: the same at the tip of a 100 mm tool. */
+    double share;            /**< Of a force, torque or velocity. Default 0.1. The next three come on top. */
+    double force_n;          /**< Default 0.05 N. */
+    double torque_nm;        /**< Default 0.005 N·m. */
+    double velocity_m_per_s; /**< Default 0.01 m/s. */
+    double channel;          /**< The gripper and each channel, in their own units. Default 0.00025. */
+} fw_bound;
+
+/** Which samples fw_write() makes key updates of. By default none. The far site must take them with
+ *  fw_next_message(). A key that finds the queue full goes to the first later sample that finds room. */
+typedef struct {
+    uint32_t every_samples; /**< Every n-th sample; 0 for off. */
+    int64_t every_ns;       /**< One in each such period; 0 for off. */
+    bool at_rest;      /**< When the position has stayed within still_m for 50 ms, or the writing pauses. */
+    bool at_collision; /**< The first with a force above the bound's force_n, after 20 ms without. */
+    bool at_turns;     /**< When the position has come back by still_m along any axis. */
+    double still_m;    /**< Smaller movements are noise. Default 0.1 mm. */
+} fw_key_rules;
+
 typedef struct {
     uint32_t size;             /**< Set by fw_writer_def_default(). */
     uint32_t stream;           /**< Below FW_MAX_STREAMS; the far reader names the same number. Default 0. */
     uint32_t fields;           /**< Default FW_POSITION | FW_FORCE. */
     uint32_t channel_count;    /**< The application's own channels. Default 0. */
     uint32_t channel_decimals; /**< Their step is 10^-decimals, 0 to 9. Default 6. */
+    uint32_t priority;         /**< 1 to FW_MAX_PRIORITY. Default 3. */
+    /** Send only what the far site could not predict within the bound, for about 9 ms more lag. This changes
+     *  the stimulus, so it is off by default. */
+    bool thin;
+    fw_bound bound; /**< Also the measure by which a narrow link thins an exact stream. */
+    fw_key_rules keys;
 } fw_writer_def;
+
+typedef enum {
+    FW_EXACT,  /**< Every sample is sent. */
+    FW_THIN,   /**< Samples are left out, within the bound. */
+    FW_COARSE, /**< The link is too narrow even for that. */
+} fw_fidelity;
+
+typedef struct {
+    fw_fidelity fidelity;     /**< The worst of the last 250 ms of sending. */
+    uint64_t samples_thinned; /**< While this is 0, no sample has been left out for lack of bandwidth. */
+} fw_writer_status;
 
 typedef enum {
     FW_PLAYOUT_ADAPTIVE, /**< As little buffer as the path's jitter and loss allow. */
@@ -70,13 +113,14 @@ typedef struct {
 
 typedef enum {
     FW_RECEIVED,     /**< At a sample that arrived, or between two neighbours that both did. */
-    FW_INTERPOLATED, /**< Across samples that are missing. */
+    FW_INTERPOLATED, /**< Across samples that are missing or were thinned out. */
     FW_PREDICTED,    /**< Past the newest sample, by at most 55 ms. */
     FW_STALE,        /**< Further past it: the stream has stopped. */
 } fw_origin;
 
 typedef struct {
     fw_origin origin;
+    bool thinned; /**< The far site was leaving samples out here, by choice or because its link is narrow. */
     int64_t age_ns; /**< Since the far site took this value; when predicted or stale, the newest sample. */
     fw_sample sample;
 } fw_reading;
@@ -110,6 +154,9 @@ FW_API fw_status fw_write(fw_site *site, fw_writer writer, int64_t now_ns, const
  *  stream's other key updates. Returns FW_ERR_FULL, with nothing sent, if FW_MAX_PENDING_MESSAGES wait. */
 FW_API fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample);
 
+/** Tells whether a stream is still exact. Thread: any. Real time: yes. Returns FW_OK or FW_ERR_INVALID. */
+FW_API fw_status fw_writer_get_status(fw_site *site, fw_writer writer, fw_writer_status *status);
+
 /** The far stream as it should be played at now_ns. Thread: servo. Real time: yes.
  *  Returns FW_OK, FW_ERR_INVALID, or FW_ERR_EMPTY before the first sample; then the reading is stale and
  *  zero. Pass any force made from it through fw_guard(). */
@@ -133,5 +180,8 @@ FW_API fw_status fw_next_message(fw_site *site, fw_message *message);
 
 /** A word for an origin, such as "predicted". */
 FW_API const char *fw_origin_text(fw_origin origin);
+
+/** A word for a fidelity, such as "exact". */
+FW_API const char *fw_fidelity_text(fw_fidelity fidelity);
 
 #endif

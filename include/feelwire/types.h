@@ -46,6 +46,7 @@ typedef enum {
     FW_ERR_WRONG_KEY,        /**< The two sites hold different keys. */
     FW_ERR_VERSION,          /**< The two sites speak different wire versions. */
     FW_ERR_BUSY,             /**< The far site is linked with someone else. */
+    FW_ERR_MISMATCH,         /**< The two sites define a table differently. */
 } fw_status;
 
 /** What went wrong, in words for the user. Every function that takes one accepts NULL. */

@@ -7,13 +7,12 @@
 typedef struct {
     fw_out *out;
     uint64_t waiting;
-    unsigned count;
+    unsigned count; /* bits that do not fill a byte yet */
 } fw_bits_out;
 
 typedef struct {
     fw_in *in;
-    uint64_t waiting;
-    unsigned count;
+    unsigned used; /* bits of its next byte */
 } fw_bits_in;
 
 static inline uint64_t fw_low_bits(uint64_t value, unsigned width)
@@ -21,28 +20,51 @@ static inline uint64_t fw_low_bits(uint64_t value, unsigned width)
     return value & ((UINT64_C(1) << width) - 1);
 }
 
+/* Away from the end of the bytes, both directions move eight at a time, with no branch on the data. */
 static inline void fw_put_bits(fw_bits_out *bits, uint32_t value, unsigned width)
 {
+    fw_out *out = bits->out;
     bits->waiting = bits->waiting << width | fw_low_bits(value, width);
-    bits->count += width;
-    if (bits->count < 32) return;
-    bits->count -= 32;
-    fw_put_uint(bits->out, bits->waiting >> bits->count, 4);
+    unsigned count = bits->count + width;
+    bits->count = count % 8;
+    if (out->capacity - out->size < 8) {
+        fw_put_uint(out, bits->waiting >> bits->count, count / 8);
+        return;
+    }
+    uint64_t word = bits->waiting << (63 - count) << 1;
+    uint8_t *at = out->bytes + out->size;
+    at[0] = (uint8_t)(word >> 56), at[1] = (uint8_t)(word >> 48), at[2] = (uint8_t)(word >> 40),
+    at[3] = (uint8_t)(word >> 32);
+    at[4] = (uint8_t)(word >> 24), at[5] = (uint8_t)(word >> 16), at[6] = (uint8_t)(word >> 8),
+    at[7] = (uint8_t)word;
+    out->size += count / 8;
 }
 
 /* Pads the last byte with zeros. */
 static inline void fw_end_bits(fw_bits_out *bits)
 {
-    unsigned bytes = (bits->count + 7) / 8;
-    fw_put_uint(bits->out, bits->waiting << (8 * bytes - bits->count), bytes);
+    fw_put_bits(bits, 0, (8 - bits->count) % 8);
 }
 
 static inline uint32_t fw_get_bits(fw_bits_in *bits, unsigned width)
 {
-    for (; bits->count < width; bits->count += 8)
-        bits->waiting = bits->waiting << 8 | fw_get_uint(bits->in, 1);
-    bits->count -= width;
-    return (uint32_t)fw_low_bits(bits->waiting >> bits->count, width);
+    fw_in *in = bits->in;
+    const uint8_t *at = in->bytes;
+    unsigned end = bits->used + width;
+    uint64_t word = 0;
+    if (in->left >= 8) {
+        word = (uint64_t)at[0] << 56 | (uint64_t)at[1] << 48 | (uint64_t)at[2] << 40 | (uint64_t)at[3] << 32 |
+               (uint64_t)at[4] << 24 | (uint64_t)at[5] << 16 | (uint64_t)at[6] << 8 | at[7];
+    } else {
+        in->failed |= end > 8 * in->left;
+        if (in->failed) return 0;
+        for (size_t i = 0; i < in->left; i++) word |= (uint64_t)at[i] << (56 - 8 * i);
+    }
+    word <<= bits->used;
+    in->bytes += end / 8;
+    in->left -= end / 8;
+    bits->used = end % 8;
+    return (uint32_t)(word >> 1 >> (63 - width));
 }
 
 /* Small magnitudes of either sign become small numbers: 0, -1, 1, -2 give 0, 1, 2, 3. */
@@ -58,6 +80,9 @@ static inline uint32_t fw_unzigzag(uint32_t value)
 
 static inline unsigned fw_bit_width(uint32_t value)
 {
+#ifdef __GNUC__
+    return 63 - (unsigned)__builtin_clzll((uint64_t)value << 1 | 1);
+#else
     unsigned width = 0;
     for (unsigned half = 16; half; half /= 2) {
         unsigned step = value >> half ? half : 0;
@@ -65,6 +90,45 @@ static inline unsigned fw_bit_width(uint32_t value)
         width += step;
     }
     return width + value;
+#endif
+}
+
+/* Takes the lowest bit that is set out of *bits, and gives its place. */
+static inline unsigned fw_take_lowest(uint64_t *bits)
+{
+#ifdef __GNUC__
+    unsigned place = (unsigned)__builtin_ctzll(*bits);
+#else
+    unsigned place = 0;
+    while (!(*bits >> place & 1)) place++;
+#endif
+    *bits &= *bits - 1;
+    return place;
+}
+
+enum { FW_WIDTH_BITS = 5, FW_WIDEST_CODE = 31 };
+
+static inline uint32_t fw_spread_bits(const uint32_t *values, size_t count)
+{
+    uint32_t all = 0;
+    for (size_t i = 0; i < count; i++) all |= fw_zigzag(values[i]);
+    return all;
+}
+
+/* A width, then each value in that many bits. */
+static inline void fw_put_run(fw_bits_out *bits, const uint32_t *values, size_t count)
+{
+    unsigned width = fw_bit_width(fw_spread_bits(values, count));
+    if (width >= FW_WIDEST_CODE) width = 32;
+    fw_put_bits(bits, width == 32 ? FW_WIDEST_CODE : width, FW_WIDTH_BITS);
+    for (size_t i = 0; i < count; i++) fw_put_bits(bits, fw_zigzag(values[i]), width);
+}
+
+static inline void fw_get_run(fw_bits_in *bits, uint32_t *values, size_t count)
+{
+    unsigned width = fw_get_bits(bits, FW_WIDTH_BITS);
+    if (width == FW_WIDEST_CODE) width = 32;
+    for (size_t i = 0; i < count; i++) values[i] = fw_unzigzag(fw_get_bits(bits, width));
 }
 
 #endif

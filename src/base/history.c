@@ -41,7 +41,8 @@ void fw_history_put(fw_history *history, const fw_record *record)
     STORE(&history->numbers[index], 0);
     STORE(&slot->time_ns, record->time_ns);
     STORE(&slot->local_ns, record->local_ns);
-    STORE(&slot->layout, (uint32_t)layout.channels << 16 | (uint32_t)layout.decimals << 8 | layout.fields);
+    STORE(&slot->layout, (uint32_t)record->thinned << 31 | (uint32_t)layout.channels << 16 |
+                             (uint32_t)layout.decimals << 8 | layout.fields);
     for (size_t i = 0, count = fw_layout_values(layout); i < count; i++) STORE(&values[i], record->values[i]);
     STORE(&history->numbers[index], record->number);
     if (record->number <= history->written) return;
@@ -60,7 +61,8 @@ bool fw_history_get(const fw_history *history, int64_t number, fw_record *record
     record->number = number;
     record->time_ns = LOAD(&slot->time_ns);
     record->local_ns = LOAD(&slot->local_ns);
-    record->layout = (fw_layout){(uint8_t)layout, (uint8_t)(layout >> 8), (uint16_t)(layout >> 16)};
+    record->layout = (fw_layout){(uint8_t)layout, (uint8_t)(layout >> 8), (uint16_t)(layout >> 16 & 0x7fff)};
+    record->thinned = layout >> 31;
     for (size_t i = 0, count = fw_layout_values(record->layout); i < count; i++)
         record->values[i] = LOAD(&values[i]);
     return fw_history_has(history, number);

@@ -26,6 +26,11 @@ enum { ORIENTATION = 1, BUTTONS = 6 };
 
 static const double POWERS_OF_TEN[FW_MAX_DECIMALS + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
+double fw_power_of_ten(unsigned decimals)
+{
+    return POWERS_OF_TEN[decimals];
+}
+
 static bool has(fw_layout layout, unsigned index)
 {
     return layout.fields >> index & 1;
@@ -82,6 +87,7 @@ static bool quantise(const double *values, size_t count, double steps_per_unit, 
 bool fw_record_from_sample(fw_record *record, const fw_sample *sample)
 {
     fw_layout layout = record->layout;
+    record->thinned = false;
     int32_t *steps = record->values;
     for (unsigned i = 0; i < BUTTONS; i++) {
         if (!has(layout, i)) continue;

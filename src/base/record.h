@@ -24,11 +24,24 @@ typedef struct {
     int64_t time_ns;  /* when it was taken, on its writer's clock */
     int64_t local_ns; /* the same instant on this site's clock */
     fw_layout layout;
+    bool thinned; /* it came in a frame that left samples out */
     int32_t values[FW_MAX_VALUES];
 } fw_record;
 
 bool fw_layout_valid(fw_layout layout);
 size_t fw_layout_values(fw_layout layout);
+double fw_power_of_ten(unsigned decimals);
+
+static inline size_t fw_layout_field_values(fw_layout layout)
+{
+    return fw_layout_values(layout) - layout.channels;
+}
+
+static inline bool fw_same_layout(const fw_record *a, const fw_record *b)
+{
+    return a->layout.fields == b->layout.fields && a->layout.decimals == b->layout.decimals &&
+           a->layout.channels == b->layout.channels;
+}
 
 /* Values of like size form a group: each field, then the channels eight at a time. Returns how many. */
 size_t fw_layout_groups(fw_layout layout, uint8_t sizes[FW_MAX_GROUPS]);

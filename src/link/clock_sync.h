@@ -9,7 +9,7 @@
 enum { FW_CLOCK_STRETCHES = 64 };
 
 typedef struct {
-    int64_t start_ns;
+    int64_t start_ns, exchanges;
     double out_ns, in_ns;       /* the least arrival time minus sending time, less `base_ns` */
     double out_at_ns, in_at_ns; /* when those were seen, from start_ns */
 } fw_clock_stretch;

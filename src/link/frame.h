@@ -10,13 +10,18 @@ enum {
     FW_FRAME_GOODBYE = 0x02,
     FW_FRAME_MESSAGE = 0x10,
     FW_FRAME_ACK = 0x11,
+    FW_FRAME_RECEIPT = 0x12,
+    FW_FRAME_OBJECTS = 0x13,
+    FW_FRAME_FRAGMENT = 0x14,
     FW_FRAME_SAMPLES = 0x40, /* plus the stream's number */
 };
 
 enum {
-    FW_MAX_PLAIN = FW_MAX_DATAGRAM - 7 - 16, /* less the long header and the tag */
+    FW_MAX_PLAIN = FW_MAX_DATAGRAM - 9 - 16, /* less the long header and the tag */
     FW_MAX_FRAME_BODY = FW_MAX_PLAIN - 3,
     FW_IP_UDP_HEADERS = 28, /* as for IPv4; traffic figures count these */
+    FW_ENVELOPE =
+        FW_IP_UDP_HEADERS + 4 + 16, /* what a packet costs beyond its frames, with the short header */
 };
 
 typedef struct {

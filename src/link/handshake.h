@@ -6,7 +6,7 @@
 #include "feelwire/site.h"
 #include "link/noise.h"
 
-enum { FW_WIRE_VERSION = 1 };
+enum { FW_WIRE_VERSION = 2 };
 enum { FW_PACKET_HELLO = 1, FW_PACKET_WELCOME, FW_PACKET_REFUSAL, FW_PACKET_LONG, FW_PACKET_SHORT = 0x80 };
 enum {
     FW_PAIRING_BYTES = 8,

@@ -4,14 +4,19 @@
 
 #include <sodium.h>
 
-static const int64_t REPORT_EVERY_NS = FW_MS(100), REPORT_EARLY_NS = FW_MS(5);
-static const int64_t WORRY_AFTER_NS = FW_MS(400), PROBE_EVERY_NS = FW_MS(40), DEAD_AFTER_NS = FW_SECONDS(1);
+/* The less traffic there is to report on, the rarer the reports. */
+static const int64_t BRISK_NS = FW_MS(40), BUSY_NS = FW_MS(100), SPARSE_NS = FW_MS(250), IDLE_NS = FW_MS(700);
+static const int64_t SOONEST_REPORT_NS = FW_MS(6), YOUNG_FOR_NS = FW_SECONDS(2);
+enum { SPARSE_PACKETS = 4, BUSY_PACKETS = 40 };
+/* Once a report is overdue, probes leave ever faster for as long as an answer can still come in time. */
+static const int64_t WORRY_AFTER_NS = FW_MS(730), LAST_PROBE_NS = FW_MS(900), DEAD_AFTER_NS = FW_SECONDS(1);
 /* An address that has been silent this long may be someone else's by now, so it gets reports alone. */
 static const int64_t CONSENT_NS = FW_SECONDS(15);
 static const int64_t OLD_KEY_LASTS_NS = FW_SECONDS(10), GOODBYE_EVERY_NS = FW_MS(20);
 
-enum { GOODBYES = 25, REPORT_ASKS = 1, REPORT_TIMED = 2 };
-enum { SHORT_HEADER = 2, SHORT_BITS = 15, LONG_HEADER = 7, SHORT_REACH = 1 << (SHORT_BITS - 2) };
+enum { GOODBYES = 25, REPORT_ASKS = 1, REPORT_TIMED = 2, REPORT_BRISK = 4 };
+enum { STAMP = FW_STAMP_BITS / 8, SHORT_HEADER = 2 + STAMP, LONG_HEADER = 7 + STAMP };
+enum { SHORT_BITS = 15, SHORT_REACH = 1 << (SHORT_BITS - 2) };
 
 void fw_link_init(fw_link *link, const fw_key *key, const uint8_t entropy[FW_NOISE_KEY],
                   int64_t rekey_after_ns)
@@ -40,9 +45,11 @@ static void forget_old_key(fw_link *link)
 static void check_liveness(fw_link *link, int64_t now_ns)
 {
     if (!in_session(link)) return;
-    fw_link_state state = now_ns - link->heard_ns >= DEAD_AFTER_NS          ? FW_LINK_LOST
-                          : now_ns - link->acknowledged_ns >= DEAD_AFTER_NS ? FW_LINK_UNHEARD
-                                                                            : FW_LINK_UP;
+    int64_t trip_ns = fw_round(link->path.out.delay_ns + link->path.in.delay_ns);
+    int64_t dead_ns = now_ns - fw_within(LAST_PROBE_NS + trip_ns, DEAD_AFTER_NS, 2 * DEAD_AFTER_NS);
+    fw_link_state state = link->heard_ns <= dead_ns          ? FW_LINK_LOST
+                          : link->acknowledged_ns <= dead_ns ? FW_LINK_UNHEARD
+                                                             : FW_LINK_UP;
     link->outages += link->state == FW_LINK_UP && state != FW_LINK_UP;
     link->state = state;
     if (link->old_key_until_ns && now_ns > link->old_key_until_ns) forget_old_key(link);
@@ -54,7 +61,7 @@ static void begin_session(fw_link *link, int64_t now_ns, const fw_session *sessi
         forget_old_key(link);
         link->window = (fw_window){0};
         link->path = (fw_path_model){0};
-        link->far_timed = false;
+        link->far_timed = link->far_wants_brisk = false;
         link->far_sites++;
     } else if (link->keys_proved) {
         memcpy(link->old_key, link->keys.receive, sizeof link->old_key);
@@ -64,6 +71,7 @@ static void begin_session(fw_link *link, int64_t now_ns, const fw_session *sessi
     link->keys_proved = false;
     link->far_address = *from;
     link->state = FW_LINK_UP;
+    link->owes_goodbye = false;
     link->keyed_ns = link->heard_ns = link->acknowledged_ns = now_ns;
     link->reported_ns = FW_LONG_AGO;
     link->handshakes++;
@@ -119,14 +127,15 @@ static bool receive_sealed(fw_link *link, int64_t now_ns, const fw_datagram *dat
     packet->size = datagram->size - in.header_size - FW_NOISE_TAG;
     if (packet->size > sizeof packet->bytes) return false;
 
-    uint64_t header = fw_get_uint(&(fw_in){datagram->bytes, datagram->size, false}, in.header_size);
+    fw_in fields = {datagram->bytes, datagram->size, false};
+    uint64_t header = fw_get_uint(&fields, in.header_size - STAMP), stamp = fw_get_uint(&fields, STAMP);
     in.counter = is_short ? fw_unwrap(header, SHORT_BITS, link->window.highest)
                           : (int64_t)(header & UINT64_C(0xffffffffffff));
     if (!opens_in_session(link, &in, packet) && !opens_for_candidate(link, now_ns, &in, packet)) return false;
 
     if (in.counter > link->window.highest) link->far_address = datagram->address;
     fw_window_mark(&link->window, in.counter);
-    fw_path_on_packet(&link->path, now_ns, in.counter, datagram->size);
+    fw_path_on_packet(&link->path, now_ns, in.counter, stamp, datagram->size);
     link->heard_ns = now_ns;
     link->received++;
     return true;
@@ -157,7 +166,7 @@ bool fw_link_receive(fw_link *link, int64_t now_ns, const fw_datagram *datagram,
 void fw_link_on_frame(fw_link *link, int64_t now_ns, uint8_t type, fw_in *body)
 {
     if (type == FW_FRAME_GOODBYE) {
-        link->report_asked = !link->leaving && body->left == 0;
+        link->owes_goodbye = !link->leaving && body->left == 0;
         link->state = link->leaving ? FW_LINK_CLOSED : FW_LINK_LEFT;
     } else if (type == FW_FRAME_REPORT && in_session(link)) {
         int64_t far_highest = link->path.far_highest;
@@ -165,9 +174,11 @@ void fw_link_on_frame(fw_link *link, int64_t now_ns, uint8_t type, fw_in *body)
         uint64_t flags = fw_get_uint(body, 1);
         link->report_asked |= flags & REPORT_ASKS;
         link->far_timed |= flags & REPORT_TIMED;
+        link->far_wants_brisk = flags & REPORT_BRISK;
         fw_path_read_report(&link->path, now_ns, body);
         link->report_asked |= link->path.timed && !was_timed;
-        if (link->path.far_highest > far_highest) link->acknowledged_ns = now_ns;
+        /* On an idle link, two of its reports may well fall between two of ours. */
+        if (link->path.far_highest > fw_min(far_highest, link->counter - 2)) link->acknowledged_ns = now_ns;
     }
 }
 
@@ -193,56 +204,71 @@ static bool worried(const fw_link *link, int64_t now_ns)
     return link->state == FW_LINK_UP && now_ns - link->acknowledged_ns >= WORRY_AFTER_NS;
 }
 
+static int64_t report_interval_ns(const fw_link *link)
+{
+    if (link->report_asked) return SOONEST_REPORT_NS;
+    if (link->state != FW_LINK_UP) return BUSY_NS;
+    if (worried(link, link->reported_ns)) {
+        int64_t left_ns = link->acknowledged_ns + LAST_PROBE_NS - link->reported_ns;
+        return left_ns > 0 ? fw_max(left_ns / 4, SOONEST_REPORT_NS) : BRISK_NS;
+    }
+    uint64_t packets = (uint64_t)link->counter + link->received - link->reported_packets;
+    if (!link->far_timed || (link->far_wants_brisk && packets >= SPARSE_PACKETS)) return BRISK_NS;
+    if (packets >= BUSY_PACKETS || link->reported_ns - link->keyed_ns < YOUNG_FOR_NS) return BUSY_NS;
+    return packets >= SPARSE_PACKETS ? SPARSE_NS : IDLE_NS;
+}
+
 static int64_t report_due_ns(const fw_link *link)
 {
     if (link->leaving) return link->reported_ns + GOODBYE_EVERY_NS;
-    if (link->report_asked) return link->reported_ns + REPORT_EARLY_NS + FW_MS(1);
-    bool probing = !link->far_timed || worried(link, link->reported_ns);
-    return link->reported_ns + (probing && link->state == FW_LINK_UP ? PROBE_EVERY_NS : REPORT_EVERY_NS);
-}
-
-static bool owes_goodbye(const fw_link *link)
-{
-    return link->state == FW_LINK_LEFT && link->report_asked;
+    int64_t due_ns = link->reported_ns + report_interval_ns(link);
+    return worried(link, due_ns) && !worried(link, link->reported_ns) ? link->acknowledged_ns + WORRY_AFTER_NS
+                                                                      : due_ns;
 }
 
 void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *packet)
 {
-    if (owes_goodbye(link)) {
+    if (link->owes_goodbye) {
         uint8_t answer[] = {1};
-        link->report_asked = !fw_packet_add(packet, FW_FRAME_GOODBYE, &(fw_out){answer, 1, 1, false});
+        link->owes_goodbye = !fw_packet_add(packet, FW_FRAME_GOODBYE, &(fw_out){answer, 1, 1, false});
     }
     if (!in_session(link)) return;
-    /* Samples cannot be dated before a round trip, so a report goes with them until the far site has one. */
-    bool early = leaves_anyway && !link->leaving &&
-                 (!link->far_timed || now_ns + REPORT_EARLY_NS >= report_due_ns(link));
+    /* A report goes early if the next packet looks like being too late to ride in. Samples cannot be dated before a round trip, so a report goes with them until the far site has one. */
+    int64_t interval_ns = report_interval_ns(link), early_ns = fw_within(now_ns - link->sealed_ns, interval_ns / 16, interval_ns / 2);
+ bool early = leaves_anyway && !link->leaving &&
+                 (!link->far_timed || now_ns + early_ns >= report_due_ns(link));
     if (now_ns < report_due_ns(link) && !early) return;
 
     uint8_t bytes[96];
     fw_out body = FW_OUT(bytes);
     if (!link->leaving) {
         fw_put_uint(&body,
-                    (worried(link, now_ns) ? REPORT_ASKS : 0U) | (link->path.timed ? REPORT_TIMED : 0U), 1);
+                    (worried(link, now_ns) ? REPORT_ASKS : 0U) | (link->path.timed ? REPORT_TIMED : 0U) |
+                        (link->wants_brisk ? REPORT_BRISK : 0U),
+                    1);
         fw_path_write_report(&link->path, &link->window, now_ns, &body);
     }
     if (!fw_packet_add(packet, link->leaving ? FW_FRAME_GOODBYE : FW_FRAME_REPORT, &body)) return;
     link->reported_ns = now_ns;
+    link->reported_packets = (uint64_t)link->counter + 1 + link->received;
     link->report_asked = false;
     if (link->leaving && --link->goodbyes_left == 0) link->state = FW_LINK_CLOSED;
 }
 
-void fw_link_seal(fw_link *link, fw_packet *packet, fw_datagram *datagram)
+void fw_link_seal(fw_link *link, int64_t now_ns, fw_packet *packet, fw_datagram *datagram)
 {
     fw_packet_finish(packet);
+ link->sealed_ns = now_ns;
     uint64_t counter = (uint64_t)++link->counter;
     fw_out header = FW_OUT(datagram->bytes);
     if (link->keys_proved && link->path.far_highest > 0 &&
         link->counter - link->path.far_highest < SHORT_REACH) {
-        fw_put_uint(&header, counter | FW_PACKET_SHORT << 8, SHORT_HEADER);
+        fw_put_uint(&header, counter | FW_PACKET_SHORT << 8, SHORT_HEADER - STAMP);
     } else {
         fw_put_uint(&header, FW_PACKET_LONG, 1);
-        fw_put_uint(&header, counter, LONG_HEADER - 1);
+        fw_put_uint(&header, counter, LONG_HEADER - 1 - STAMP);
     }
+    fw_put_uint(&header, (uint64_t)(now_ns / FW_STAMP_NS), STAMP);
     fw_noise_seal(link->keys.send, counter, header.bytes, header.size, packet->bytes, packet->size,
                   header.bytes + header.size);
     datagram->size = header.size + packet->size + FW_NOISE_TAG;
@@ -252,7 +278,7 @@ void fw_link_seal(fw_link *link, fw_packet *packet, fw_datagram *datagram)
 int64_t fw_link_deadline(const fw_link *link)
 {
     /* Reports fall due often enough to serve the slower timers too. */
-    int64_t report_ns = in_session(link) ? report_due_ns(link) : owes_goodbye(link) ? 0 : FW_NEVER;
+    int64_t report_ns = link->owes_goodbye ? 0 : in_session(link) ? report_due_ns(link) : FW_NEVER;
     return fw_min(report_ns,
                   fw_handshake_deadline(&link->handshake, wants_handshake(link, link->reported_ns)));
 }

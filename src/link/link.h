@@ -18,14 +18,17 @@ typedef struct {
     int64_t old_key_until_ns;      /* 0: none */
 
     int64_t counter; /* of the last packet sent; it never restarts */
-    fw_window window;
+    int64_t sealed_ns;
+ fw_window window;
     fw_path_model path;
     int64_t heard_ns;        /* when a packet last came */
     int64_t acknowledged_ns; /* when the far site last showed that it hears us */
     int64_t reported_ns;
+    uint64_t reported_packets; /* sent and received by then */
     bool report_asked;
-    bool far_timed; /* the far site has completed a round trip too */
-    bool leaving;
+    bool wants_brisk, far_wants_brisk; /* reports at short intervals; the transport sets the first */
+    bool far_timed;                    /* the far site has completed a round trip too */
+    bool leaving, owes_goodbye;
     int goodbyes_left;
 
     uint64_t handshakes, far_sites, outages, received, rejected;
@@ -51,7 +54,7 @@ bool fw_link_carries(const fw_link *link, int64_t now_ns);
 
 /* Adds the link's own frames that are due, or, if the packet leaves anyway, nearly due. */
 void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *packet);
-void fw_link_seal(fw_link *link, fw_packet *packet, fw_datagram *datagram);
+void fw_link_seal(fw_link *link, int64_t now_ns, fw_packet *packet, fw_datagram *datagram);
 
 int64_t fw_link_deadline(const fw_link *link);
 void fw_link_leave(fw_link *link);

@@ -6,19 +6,25 @@
 
 /* A packet counts as lost once it is this much later than one sent after it. */
 static const int64_t COUNT_EVERY_NS = FW_MS(90);
-static const double COUNT_MEMORY_S = 2, THROUGHPUT_MEMORY_S = 0.5;
-static const double WANTED_LOSS = 1e-4;
+static const double COUNT_MEMORY_S = 2, LONGEST_MEMORY_S = 8, WANTED_PACKETS = 600, THROUGHPUT_MEMORY_S = 0.5;
+static const double DOUBT_LOSSES = 20;
 static const double DELAY_GAIN = 1.0 / 8, JITTER_GAIN = 1.0 / 16;
 static const double COUNT_STEPS = 8; /* per packet, on the wire */
 enum { LONGEST_RUN = 64 };           /* the rest of a longer run is an outage, which repeats cannot mend */
 
-void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, size_t size)
+void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, uint64_t stamp, size_t size)
 {
     if (path->counted == 0) {
         path->counted = path->settling = counter;
         path->counted_ns = now_ns;
     }
-    path->bytes_uncounted += size + FW_IP_UDP_HEADERS;
+    fw_meter_note(&path->meter, now_ns, stamp, size + FW_IP_UDP_HEADERS);
+}
+
+static void note_throughput(fw_direction *direction, uint64_t bytes, double seconds)
+{
+    double gain = direction->kbit_per_s > 0 ? seconds / (THROUGHPUT_MEMORY_S + seconds) : 1;
+    direction->kbit_per_s += gain * ((double)bytes * 8e-3 / seconds - direction->kbit_per_s);
 }
 
 static void count_loss(fw_path_model *path, const fw_window *window)
@@ -42,15 +48,13 @@ static void count(fw_path_model *path, const fw_window *window, int64_t now_ns)
 {
     if (path->counted == 0 || now_ns - path->counted_ns < COUNT_EVERY_NS) return;
     fw_direction *in = &path->in;
-    double seconds = fw_seconds(now_ns - path->counted_ns),
-           kept = COUNT_MEMORY_S / (COUNT_MEMORY_S + seconds);
+    double seconds = fw_seconds(now_ns - path->counted_ns);
+    double memory_s = in->packets < WANTED_PACKETS ? LONGEST_MEMORY_S : COUNT_MEMORY_S, kept = memory_s / (memory_s + seconds);
     in->packets *= kept, in->lost *= kept, in->runs *= kept;
     count_loss(path, window);
 
-    double kbit_per_s = (double)path->bytes_uncounted * 8e-3 / seconds;
-    double gain = in->kbit_per_s > 0 ? seconds / (THROUGHPUT_MEMORY_S + seconds) : 1;
-    in->kbit_per_s += gain * (kbit_per_s - in->kbit_per_s);
-    path->bytes_uncounted = 0;
+    note_throughput(in, path->meter.bytes - path->bytes_counted, seconds);
+    path->bytes_counted = path->meter.bytes;
     path->counted_ns = now_ns;
 }
 
@@ -66,7 +70,9 @@ void fw_path_write_report(fw_path_model *path, const fw_window *window, int64_t 
     fw_put_varint(body, (uint64_t)fw_round(path->in.lost * COUNT_STEPS));
     fw_put_varint(body, (uint64_t)fw_round(path->in.runs * COUNT_STEPS));
     fw_put_varint(body, path->in.lost_ever);
-    fw_put_varint(body, (uint64_t)fw_round(path->in.kbit_per_s * 10));
+    fw_put_uint(body, path->meter.bytes, 4);
+    fw_put_uint(body, (uint64_t)fw_meter_least(&path->meter), FW_STAMP_BITS / 8);
+    fw_put_varint(body, (uint64_t)fw_round(path->meter.jitter));
 }
 
 static void note_delay(fw_direction *direction, int64_t delay_ns, bool first)
@@ -78,6 +84,16 @@ static void note_delay(fw_direction *direction, int64_t delay_ns, bool first)
     direction->last_delay_ns = delay;
 }
 
+static fw_feedback read_feedback(const fw_feedback *last, int64_t far_sent_ns, fw_in *body)
+{
+    fw_feedback feedback = {.far_ns = far_sent_ns};
+    feedback.bytes = last->bytes + (uint32_t)(fw_get_uint(body, 4) - last->bytes);
+    feedback.transit_ns = FW_STAMP_NS * fw_unwrap(fw_get_uint(body, FW_STAMP_BITS / 8), FW_STAMP_BITS,
+                                                  last->transit_ns / FW_STAMP_NS);
+    feedback.jitter_ns = FW_STAMP_NS * fw_min(fw_get_varint(body), 1 << FW_STAMP_BITS);
+    return feedback;
+}
+
 static void read_echo(fw_path_model *path, int64_t now_ns, int64_t far_sent_ns, fw_in *body)
 {
     int64_t sent_ns = fw_get_time(body), held_ns = fw_get_time(body);
@@ -86,9 +102,12 @@ static void read_echo(fw_path_model *path, int64_t now_ns, int64_t far_sent_ns, 
     out.lost = fmin((double)fw_get_varint(body) / COUNT_STEPS, out.packets);
     out.runs = fmin((double)fw_get_varint(body) / COUNT_STEPS, out.lost);
     out.lost_ever = (uint64_t)fw_get_varint(body);
-    out.kbit_per_s = (double)fw_get_varint(body) / 10;
+    fw_feedback last = path->feedback, feedback = read_feedback(&last, far_sent_ns, body);
     if (body->failed || sent_ns > now_ns || held_ns > far_sent_ns) return;
+    if (last.far_ns > 0 && far_sent_ns > last.far_ns)
+        note_throughput(&out, feedback.bytes - last.bytes, fw_seconds(far_sent_ns - last.far_ns));
     path->out = out;
+    path->feedback = feedback;
     if (held_ns > FW_SECONDS(2)) return; /* skew would spoil so slow an exchange */
 
     fw_clock_exchange(&path->clock, sent_ns, far_sent_ns - held_ns, far_sent_ns, now_ns);
@@ -115,24 +134,23 @@ fw_outlook fw_path_outlook(const fw_path_model *path)
 {
     const fw_direction *out = &path->out, *in = &path->in;
     double loss = (out->lost + 1) / (out->packets + 4);
-    double burst = (out->lost + 1) / (out->runs + 1);
+    /* Losses are taken to be independent until enough of them say otherwise. */
+    double loss_after_loss = fmax(loss, (out->lost - out->runs + DOUBT_LOSSES * loss) / (out->lost + DOUBT_LOSSES));
     double trip_ns = out->delay_ns + in->delay_ns + 2 * (out->jitter_ns + in->jitter_ns);
     return (fw_outlook){
         .loss = loss,
-        .loss_after_loss = fmax(loss, 1 - 1 / burst),
-        .burst = burst,
-        .measured_ns = path->echoed_ns,
-        .delay_ns = fw_round(out->last_delay_ns),
-        .jitter_ns = fw_round(out->jitter_ns),
+        .loss_after_loss = loss_after_loss,
+ .burst = (out->lost + 1) / (out->runs + 1),
+        .jitter_ns = path->feedback.jitter_ns,
         .answer_within_ns = path->timed ? fw_round(trip_ns) : FW_MS(200),
     };
 }
 
-unsigned fw_outlook_repeats(const fw_outlook *outlook, unsigned most)
+unsigned fw_outlook_repeats(const fw_outlook *outlook, double tolerated, unsigned most)
 {
     unsigned repeats = 0;
     double missing = outlook->loss;
-    for (; missing > WANTED_LOSS && repeats < most; repeats++) missing *= outlook->loss_after_loss;
+    for (; missing > tolerated && repeats < most; repeats++) missing *= outlook->loss_after_loss;
     return repeats;
 }
 

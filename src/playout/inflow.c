@@ -40,10 +40,10 @@ int64_t fw_follow_period(int64_t period_ns, int64_t elapsed_ns, int64_t samples)
     return period_ns ? period_ns + (elapsed_ns / samples - period_ns) / 32 : elapsed_ns / samples;
 }
 
-/* Playing between two samples needs the later one, hence a period more. */
+/* Playing between two samples needs the later one, which is sent a period later, or after its wait. */
 static int64_t playable(const fw_inflow *inflow, int64_t transit_ns)
 {
-    return transit_ns + inflow->period_ns + MARGIN_NS;
+    return transit_ns + fw_max(inflow->period_ns + MARGIN_NS, inflow->wait_ns);
 }
 
 bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *record, bool direct)
@@ -55,7 +55,8 @@ bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *rec
         return false;
 
     bool first = !fw_history_has(&inflow->history, record->number);
-    fw_tuner_note(&inflow->tuner, arrived_ns, arrived_ns - record->time_ns, direct, first);
+    fw_tuner_note(&inflow->tuner, arrived_ns, arrived_ns - record->time_ns, direct,
+                  first && (direct || inflow->wait_ns == 0));
     if (record->number > newest) {
         if (!starts)
             inflow->period_ns = fw_follow_period(inflow->period_ns, record->time_ns - inflow->newest_time_ns,

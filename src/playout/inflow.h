@@ -2,13 +2,10 @@
 #ifndef FW_PLAYOUT_INFLOW_H
 #define FW_PLAYOUT_INFLOW_H
 
-#include "base/history.h"
+#include "playout/predict.h"
 #include "playout/tuner.h"
 
 enum { FW_INFLOW_SAMPLES = 2048 }; /* the largest buffer at 5 kHz */
-
-/* Samples further apart than this have a pause between them, which is not interpolated. */
-#define FW_LONGEST_STEP_NS FW_MS(120)
 
 typedef struct {
     fw_history history;
@@ -24,6 +21,7 @@ typedef struct {
     fw_tuner tuner;
     bool started;
     int64_t newest_time_ns, period_ns;
+    int64_t wait_ns; /* how long the writer now lets a sample wait for a packet */
 } fw_inflow;
 
 /* `inflow` is zeroed. On failure fw_inflow_free() is still due. */

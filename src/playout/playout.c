@@ -3,8 +3,6 @@
 #include "base/silence.h"
 #include "base/vec.h"
 
-#include <string.h>
-
 /* A change of lag distorts speeds, so it is either too slow to notice or soon over. These are shares of
  * the time that passes: in a hurry, play stands still or runs at double speed. */
 static const double CREEP_UP = 0.003, CREEP_DOWN = 0.002, HURRY = 1;
@@ -12,10 +10,6 @@ static const int64_t HURRY_IF_SHORT_NS = FW_MS(8), HURRY_IF_LONG_NS = FW_MS(60),
 static const int64_t CLOSE_ENOUGH_NS = FW_US(80), SKIP_IF_OFF_NS = FW_SECONDS(1);
 static const int64_t PATIENCE_NS =
     FW_SECONDS(6); /* stalls come in spells, so a long buffer is kept a while */
-/* Speed is taken over at least this long, so that one encoder count does not look like a lunge. */
-static const int64_t SPEED_BASE_NS = FW_MS(4);
-static const double PREDICTION_DAMPING_S = 0.2;
-enum { SPEED_BASE_SEARCH = 64 };
 
 static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow)
 {
@@ -59,11 +53,6 @@ static void steer(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
     playout->hurrying &= step_ns != short_ns;
 }
 
-static bool same_layout(const fw_record *a, const fw_record *b)
-{
-    return memcmp(&a->layout, &b->layout, sizeof a->layout) == 0;
-}
-
 /* Moves `at` up to the play head. True if a later sample is here; it is then in *after. */
 static bool advance(fw_playout *playout, const fw_history *history, int64_t play_ns, fw_record *after)
 {
@@ -72,23 +61,6 @@ static bool advance(fw_playout *playout, const fw_history *history, int64_t play
         fw_record_copy(&playout->at, after);
     }
     return false;
-}
-
-static void predict(const fw_record *last, const fw_history *history, int64_t ahead_ns, fw_sample *sample)
-{
-    /* The guess levels off, then is taken back, so a stream that has stopped rests on its last sample. */
-    double lead_s = fw_seconds(fw_min(ahead_ns, FW_TRUSTED_FOR_NS));
-    lead_s *= fw_trust(ahead_ns) * PREDICTION_DAMPING_S / (PREDICTION_DAMPING_S + lead_s);
-    fw_record base;
-    for (int64_t back = 1; back <= SPEED_BASE_SEARCH && lead_s > 0; back++) {
-        if (!fw_history_get(history, last->number - back, &base)) continue;
-        int64_t span_ns = last->time_ns - base.time_ns;
-        if (span_ns > FW_LONGEST_STEP_NS || !same_layout(&base, last)) break;
-        if (span_ns < SPEED_BASE_NS) continue;
-        fw_record_blend(&base, last, 1 + lead_s / fw_seconds(span_ns), sample);
-        return;
-    }
-    fw_record_to_sample(last, sample);
 }
 
 static void play(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
@@ -102,13 +74,14 @@ static void play(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, f
 
     if (past_ns == 0) {
         fw_record_to_sample(at, &reading->sample);
-    } else if (bracketed && after.time_ns - at->time_ns <= FW_LONGEST_STEP_NS && same_layout(at, &after)) {
+    } else if (bracketed && after.time_ns - at->time_ns <= FW_LONGEST_STEP_NS && fw_same_layout(at, &after)) {
         fw_record_blend(at, &after, (double)past_ns / (double)(after.time_ns - at->time_ns),
                         &reading->sample);
         reading->origin = after.number == at->number + 1 ? FW_RECEIVED : FW_INTERPOLATED;
         reading->age_ns = -past_ns;
+        reading->thinned = after.thinned;
     } else {
-        predict(at, &inflow->history, past_ns, &reading->sample);
+        fw_predict(&inflow->history, at, past_ns, &reading->sample);
         reading->origin = FW_PREDICTED;
         playout->overrun_ns = past_ns;
     }
@@ -119,8 +92,11 @@ static void play_newest(fw_playout *playout, const fw_inflow *inflow, int64_t no
     fw_record newest;
     if (fw_history_get(&inflow->history, fw_history_newest(&inflow->history), &newest))
         fw_record_copy(&playout->at, &newest);
-    fw_record_to_sample(&playout->at, &reading->sample);
     playout->overrun_ns = fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at);
+    /* Its writer counts on the guess. */
+    int64_t ahead_ns = playout->at.thinned ? playout->overrun_ns : 0;
+    fw_predict(&inflow->history, &playout->at, ahead_ns, &reading->sample);
+    if (ahead_ns > 0) reading->origin = FW_PREDICTED;
 }
 
 static void begin(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
@@ -147,8 +123,10 @@ fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t 
 
     reading->origin = FW_RECEIVED;
     reading->age_ns = 0;
+    reading->thinned = false;
     (playout->mode == FW_PLAYOUT_OFF ? play_newest : play)(playout, inflow, now_ns, reading);
     reading->age_ns = fw_max(reading->age_ns + now_ns - playout->at.local_ns, 0);
+    reading->thinned |= playout->at.thinned;
     playout->read_ns = now_ns;
     if (playout->overrun_ns <= FW_TRUSTED_FOR_NS) return FW_OK;
 
@@ -182,7 +160,8 @@ fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t 
 int64_t fw_playout_silence(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
 {
     if (playout->first == 0) return FW_NEVER;
-    return fw_max(playout->overrun_ns, fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at));
+    int64_t silence_ns = fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at);
+ return fw_max(playout->overrun_ns, silence_ns - (playout->at.thinned ? FW_THIN_GRACE_NS : 0));
 }
 
 const char *fw_origin_text(fw_origin origin)

@@ -18,7 +18,7 @@ fw_site_status fw_site_get_status(const fw_site *site)
 {
     fw_site_status status;
     fw_snapshot_get(&site->status, &status, sizeof status);
-    status.messages_pending = fw_outbox_pending(&site->native.outbox);
+    status.messages_pending = fw_outbox_pending(&site->native.bulk.outbox);
     return status;
 }
 
@@ -52,18 +52,18 @@ static bool transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
     fw_link *link = &site->link;
     if (fw_link_transmit(link, now_ns, datagram)) return true;
     site->carrying = fw_link_carries(link, now_ns);
-    if (!site->carrying) fw_native_skip(&site->native, now_ns);
+    if (site->carrying) fw_native_prepare(&site->native, now_ns, &link->path);
+    else fw_native_skip(&site->native, now_ns);
+    link->wants_brisk = site->native.probing;
 
     bool due = site->carrying && now_ns >= fw_native_deadline(&site->native);
     fw_packet packet;
     fw_packet_clear(&packet);
     fw_link_fill(link, now_ns, due, &packet);
-    if (site->carrying && (due || packet.size > 0)) {
-        fw_outlook outlook = fw_path_outlook(&link->path);
-        fw_native_fill(&site->native, now_ns, &outlook, &packet);
-    }
+    if (site->carrying && (due || packet.size > 0)) fw_native_fill(&site->native, now_ns, &packet);
     if (packet.size == 0) return false;
-    fw_link_seal(link, &packet, datagram);
+    fw_link_seal(link, now_ns, &packet, datagram);
+    fw_native_pay(&site->native, now_ns, link->counter, datagram->size);
     return true;
 }
 
@@ -79,17 +79,17 @@ void fw_site_rehearse(const fw_site *site)
 {
     static const uint8_t NO_KEY[FW_NOISE_KEY];
     fw_sample_frame frame;
-    frame.earlier = frame.spread = frame.held_ms = 0;
+    memset(&frame, 0, offsetof(fw_sample_frame, records));
     frame.records[0] = (fw_record){.layout.fields = FW_POSITION | FW_FORCE};
     uint8_t bytes[64];
     fw_out body = FW_OUT(bytes);
-    fw_sample_frame_write(&frame, &body);
+    fw_sample_frame_write(&frame, NULL, &body);
     fw_packet packet;
     fw_packet_clear(&packet);
     fw_packet_add(&packet, FW_FRAME_SAMPLES, &body);
     fw_packet_finish(&packet);
-    fw_noise_seal(NO_KEY, 0, NO_KEY, 2, packet.bytes, packet.size, bytes);
-    fw_path_outlook(&site->link.path);
+    fw_noise_seal(NO_KEY, 0, NO_KEY, 4, packet.bytes, packet.size, bytes);
+    fw_native_deadline(&site->native);
 }
 
 int64_t fw_site_deadline(const fw_site *site)

@@ -4,7 +4,6 @@
 
 #include "base/numbers.h"
 #include "base/vec.h"
-#include "transport/sample_frame.h"
 
 static fw_outflow *find_writer(fw_site *site, fw_writer writer)
 {
@@ -16,29 +15,16 @@ static fw_outflow *find_writer(fw_site *site, fw_writer writer)
 static fw_reader_state *find_reader(fw_site *site, fw_reader reader)
 {
     return reader.generation == site->generation && reader.index < FW_MAX_STREAMS
-               ? (fw_reader_state *)atomic_load_explicit(&site->native.inflows[reader.index],
+               ? (fw_reader_state *)atomic_load_explicit(&site->native.intake.inflows[reader.index],
                                                          memory_order_acquire)
                : NULL;
-}
-
-/* Without a wake-up no fence is needed, and the servo thread need not wait for the other core's cache. */
-static void ring(fw_doorbell *doorbell, unsigned source, int64_t number)
-{
-    uint64_t value = (uint64_t)number * (FW_WIRE_STREAMS + 1) + source;
-    if (!doorbell->wakes) {
-        atomic_store_explicit(&doorbell->ring, value, memory_order_release);
-        return;
-    }
-    atomic_store(&doorbell->ring, value);
-    if (atomic_load(&doorbell->asleep) && atomic_exchange(&doorbell->asleep, false))
-        doorbell->wake(doorbell->context);
 }
 
 static void commit(fw_site *site, unsigned stream, fw_outflow *outflow, int64_t now_ns, fw_record *record)
 {
     fw_outflow_put(outflow, now_ns, record);
     atomic_store_explicit(&site->doorbell.tick_ns, now_ns, memory_order_relaxed);
-    ring(&site->doorbell, stream, record->number);
+    fw_doorbell_ring(&site->doorbell, stream, record->number);
 }
 
 static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample,
@@ -49,13 +35,12 @@ static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, c
     fw_record record;
     record.layout = outflow->layout;
     if (!fw_record_from_sample(&record, sample)) return FW_ERR_INVALID;
-    if (key) {
-        uint8_t bytes[FW_MAX_PAYLOAD];
-        fw_out payload = FW_OUT(bytes);
-        fw_values_write(&record, &payload);
-        if (!fw_outbox_post(&site->native.outbox, (uint8_t)writer.index, now_ns, bytes, payload.size))
-            return FW_ERR_FULL;
-    }
+    record.time_ns = now_ns;
+    fw_outbox *outbox = &site->native.bulk.outbox;
+    if (key && !fw_outbox_post_key(outbox, (uint8_t)writer.index, &record)) return FW_ERR_FULL;
+    fw_key_marker *marker = &outflow->marker;
+    if (marker->any && fw_key_marker_marks(marker, now_ns, sample))
+        marker->owed = !key && !fw_outbox_post_key(outbox, (uint8_t)writer.index, &record);
     commit(site, writer.index, outflow, now_ns, &record);
     return FW_OK;
 }
@@ -68,6 +53,13 @@ fw_status fw_write(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sam
 fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample)
 {
     return write_sample(site, writer, now_ns, sample, true);
+}
+
+fw_status fw_writer_get_status(fw_site *site, fw_writer writer, fw_writer_status *status)
+{
+    const fw_outflow *outflow = find_writer(site, writer);
+    *status = outflow ? (fw_writer_status){outflow->fidelity, outflow->thinned} : (fw_writer_status){0};
+    return outflow ? FW_OK : FW_ERR_INVALID;
 }
 
 fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *reading)
@@ -90,9 +82,9 @@ fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t now_ns, int64_t 
 fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t size)
 {
     if (size > FW_MAX_EVENT_BYTES || (size > 0 && !bytes) || !fw_time_fits(now_ns)) return FW_ERR_INVALID;
-    int64_t posted = fw_outbox_post(&site->native.outbox, FW_EVENT_LANE, now_ns, bytes, size);
+    int64_t posted = fw_outbox_post(&site->native.bulk.outbox, FW_EVENT_LANE, now_ns, bytes, size);
     if (!posted) return FW_ERR_FULL;
-    ring(&site->doorbell, FW_WIRE_STREAMS, posted);
+    fw_doorbell_ring(&site->doorbell, FW_EVENTS_SOURCE, posted);
     return FW_OK;
 }
 
@@ -105,7 +97,7 @@ fw_status fw_next_message(fw_site *site, fw_message *message)
 static void hear_wave(fw_site *site, fw_coupling_input *input, fw_wave *wave)
 {
     const fw_inflow *inflow =
-        atomic_load_explicit(&site->native.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
+        atomic_load_explicit(&site->native.intake.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
     int64_t newest = fw_history_newest(&inflow->history);
     int64_t first = atomic_load_explicit(&inflow->first, memory_order_acquire);
     fw_record record;
@@ -133,7 +125,10 @@ fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *
     fw_outflow *outflow =
         atomic_load_explicit(&site->native.outflows[FW_COUPLING_STREAM], memory_order_relaxed);
     if (fw_coupling_tick(&site->coupling, &site->safety, &site->gains, &input, force_n) &&
-        fw_outflow_in_order(outflow, now_ns)) {
+        fw_outflow_in_order(outflow, now_ns) &&
+        !(site->thin_coupling &&
+          fw_wave_foreseen(&site->sent_wave, &site->coupling.out, now_ns - outflow->written_ns))) {
+        site->sent_wave = site->coupling.out;
         fw_record record;
         fw_wave_to_record(&site->coupling.out, &record);
         commit(site, FW_COUPLING_STREAM, outflow, now_ns, &record);

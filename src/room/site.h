@@ -6,20 +6,8 @@
 #include "feelwire/touch.h"
 #include "link/link.h"
 #include "playout/playout.h"
+#include "room/doorbell.h"
 #include "touch/coupling.h"
-#include "transport/native.h"
-
-/* How the servo thread tells a driver that there is something to send. */
-typedef struct {
-    bool wakes; /* these three are set before the servo loop starts */
-    void (*wake)(void *context);
-    void *context;
-    char apart[64];          /* a spinning driver keeps taking the cache line of the rest */
-    _Atomic uint64_t ring;   /* takes a new value at each ring */
-    _Atomic int64_t tick_ns; /* the now_ns of the last sample */
-    _Atomic bool asleep;     /* set by a driver that wants wake() called on the next ring */
-    char beyond[64];
-} fw_doorbell;
 
 /* The native transport points at `inflow`, which therefore comes first. */
 typedef struct {
@@ -38,10 +26,11 @@ struct fw_site {
     bool carrying;
 
     /* The device thread's own. */
-    bool has_device;
+    bool has_device, thin_coupling;
     fw_gains gains;
     fw_safety safety;
     fw_coupling coupling;
+    fw_wave sent_wave;
     fw_record last_wave;
     int64_t waves_first;
     fw_watch waves_watch;

@@ -78,8 +78,7 @@ static int64_t traced_delay(const fw_net_trace *trace, int64_t now_ns)
     return trace->rows[low].delay_ns;
 }
 
-/* When the packet has passed the bottleneck, or -1 if its queue is full. */
-static int64_t pass_bottleneck(fw_lane *lane, int64_t now_ns, size_t size)
+int64_t fw_lane_pass_bottleneck(fw_lane *lane, int64_t now_ns, size_t size)
 {
     if (lane->def.rate_kbit <= 0) return now_ns;
     if (lane->busy_until_ns - now_ns > lane->def.queue_ns) return -1;
@@ -106,7 +105,7 @@ static bool carry(fw_lane *lane, int64_t now_ns, fw_flight *flight, const uint8_
 {
     const fw_lane_def *def = &lane->def;
     if (now_ns >= def->outage_at_ns && now_ns - def->outage_at_ns < def->outage_ns) return false;
-    int64_t left_ns = pass_bottleneck(lane, now_ns, flight->size);
+    int64_t left_ns = fw_lane_pass_bottleneck(lane->bottleneck ? lane->bottleneck : lane, now_ns, flight->size);
     int64_t traced_ns = def->trace ? traced_delay(def->trace, now_ns) : 0;
     if (left_ns < 0 || traced_ns < 0) return false;
     lane->lost_last = chance(lane, lane->lost_last && def->bursts ? def->loss_after_loss : def->loss);

@@ -32,8 +32,9 @@ typedef struct {
     uint8_t bytes[];
 } fw_flight;
 
-typedef struct {
-    fw_lane_def def;
+typedef struct fw_lane {
+ fw_lane_def def;
+ struct fw_lane *bottleneck; /* if set, packets queue for that lane's rate limit instead, among its own */
     fw_random random;
     bool lost_last;
     int64_t busy_until_ns, last_due_ns;
@@ -48,6 +49,9 @@ void fw_lane_free(fw_lane *lane);
 
 void fw_lane_offer(fw_lane *lane, int64_t now_ns, const fw_address *from, const fw_address *to,
                    const uint8_t *bytes, size_t size);
+
+/* Only the rate limit: when a packet offered now has passed it, or -1 if its queue is full. */
+int64_t fw_lane_pass_bottleneck(fw_lane *lane, int64_t now_ns, size_t size);
 int64_t fw_lane_deadline(const fw_lane *lane);
 
 /* The next packet that has arrived by now_ns, for the caller to free(), or NULL. */

@@ -18,6 +18,9 @@ extern const fw_layout FW_WAVE_LAYOUT;
 void fw_wave_to_record(const fw_wave *wave, fw_record *record);
 bool fw_wave_from_record(const fw_record *record, fw_wave *wave);
 
+/* For thin coupling: whether the far site, which has held `sent` for held_ns, can do without `wave`. */
+bool fw_wave_foreseen(const fw_wave *sent, const fw_wave *wave, int64_t held_ns);
+
 /* Lengths and energy wrap on the wire. This is the small number that a difference of them stands for. */
 double fw_wave_unwrap(double difference);
 

@@ -1,10 +1,9 @@
 #include "transport/inbox.h"
 
 #include "base/numbers.h"
-#include "transport/sample_frame.h"
 
 enum { ACK_AT_ONCE_AFTER = 64 };
-static const int64_t ACK_EARLY_NS = FW_MS(10);
+static const int64_t ACK_EARLY_NS = FW_MS(40);
 
 static bool payload_valid(uint64_t lane, fw_in payload)
 {
@@ -32,8 +31,8 @@ void fw_inbox_on_message(fw_inbox *inbox, int64_t now_ns, int64_t clock_offset_n
 {
     int64_t number = fw_get_varint(body);
     uint64_t lane = fw_get_uint(body, 1);
-    int64_t place = fw_get_varint(body), time_ns = fw_get_time(body);
-    if (body->failed || number >= inbox->missing + FW_MESSAGE_WINDOW) return;
+    int64_t place = number - fw_get_varint(body), time_ns = fw_get_time(body);
+    if (body->failed || place < 0 || number >= inbox->missing + FW_MESSAGE_WINDOW) return;
 
     /* A duplicate may mean that the last acknowledgement was lost. */
     if (inbox->unacknowledged++ == 0) inbox->ack_due_ns = now_ns + FW_ACK_DELAY_NS;
@@ -49,12 +48,21 @@ void fw_inbox_on_message(fw_inbox *inbox, int64_t now_ns, int64_t clock_offset_n
     slot->lane = (uint8_t)lane;
     slot->size = (uint16_t)body->left;
     memcpy(slot->payload, body->bytes, body->left);
+    if (lane != FW_EVENT_LANE) fw_key_base_set(&inbox->bases[lane][place % FW_KEPT_BASES], slot, time_ns);
     atomic_store_explicit(&inbox->untaken[at], true, memory_order_relaxed);
     inbox->received[at] = inbox->waiting[at] = true;
     inbox->end = fw_max(inbox->end, number + 1);
     for (; inbox->received[inbox->missing % FW_MESSAGE_WINDOW]; inbox->missing++)
         inbox->received[inbox->missing % FW_MESSAGE_WINDOW] = false;
     release(inbox, number, slot->lane);
+}
+
+const fw_key_base *fw_inbox_base(const fw_inbox *inbox, unsigned stream, uint8_t place, int64_t time_ns)
+{
+    if (stream >= FW_MAX_STREAMS) return NULL;
+    const fw_key_base *base = &inbox->bases[stream][place % FW_KEPT_BASES];
+    return base->ordinal > 0 && (uint8_t)(base->ordinal - 1) == place && base->time_ns <= time_ns ? base
+                                                                                                  : NULL;
 }
 
 int64_t fw_inbox_deadline(const fw_inbox *inbox)
@@ -85,6 +93,7 @@ void fw_inbox_restart(fw_inbox *inbox)
     }
     inbox->missing = inbox->end = inbox->unacknowledged = 0;
     memset(inbox->places, 0, sizeof inbox->places);
+    memset(inbox->bases, 0, sizeof inbox->bases);
 }
 
 bool fw_inbox_take(fw_inbox *inbox, fw_message *message)

@@ -4,12 +4,12 @@
 #define FW_TRANSPORT_INBOX_H
 
 #include "link/frame.h"
-#include "transport/message.h"
+#include "transport/key_bases.h"
 
 #include <stdatomic.h>
 
 /* An acknowledgement waits this long for others, or for a packet to ride in. */
-#define FW_ACK_DELAY_NS FW_MS(30)
+#define FW_ACK_DELAY_NS FW_MS(100)
 
 /* Zeroed, it is empty. */
 typedef struct {
@@ -24,11 +24,15 @@ typedef struct {
     bool received[FW_MESSAGE_WINDOW], waiting[FW_MESSAGE_WINDOW];
     int64_t places[FW_LANES];
     int64_t unacknowledged, ack_due_ns;
+    fw_key_base bases[FW_MAX_STREAMS][FW_KEPT_BASES]; /* by place */
 } fw_inbox;
 
 void fw_inbox_on_message(fw_inbox *inbox, int64_t now_ns, int64_t clock_offset_ns, fw_in *body);
 void fw_inbox_fill(fw_inbox *inbox, int64_t now_ns, fw_packet *packet);
 int64_t fw_inbox_deadline(const fw_inbox *inbox);
+
+/* The key that an incremental frame of that time names, or NULL. */
+const fw_key_base *fw_inbox_base(const fw_inbox *inbox, unsigned stream, uint8_t place, int64_t time_ns);
 
 /* For a new far site. What is queued for the application stays. */
 void fw_inbox_restart(fw_inbox *inbox);

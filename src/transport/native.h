@@ -1,36 +1,49 @@
-/* The native transport: samples first, then messages and acknowledgements in the room that is left. */
+/* The native transport: samples first, then acknowledgements, then all that can wait, within the rate that
+ * congestion control allows. For each packet: prepare; if the deadline has come, fill; once it is sealed,
+ * pay. */
 #ifndef FW_TRANSPORT_NATIVE_H
 #define FW_TRANSPORT_NATIVE_H
 
-#include "playout/inflow.h"
-#include "transport/inbox.h"
-#include "transport/outbox.h"
+#include "transport/bulk.h"
+#include "transport/congestion.h"
+#include "transport/intake.h"
 #include "transport/outflow.h"
-
-enum { FW_COUPLING_STREAM = FW_MAX_STREAMS, FW_WIRE_STREAMS };
 
 /* Zeroed, it has no streams. Their owner may add them from any thread. */
 typedef struct {
     fw_outflow *_Atomic outflows[FW_WIRE_STREAMS];
-    fw_inflow *_Atomic inflows[FW_WIRE_STREAMS];
     _Atomic uint64_t writing; /* a bit for each outflow, set after the pointer */
-    fw_outbox outbox;
+    fw_intake intake;
     fw_inbox inbox;
-    fw_outflow_counts counts;
+    fw_bulk bulk;
+
+    /* The network thread's own. */
     uint64_t clock_leaps;
-    uint64_t expected, received, repaired, refused;
+    fw_congestion congestion;
+    fw_pace pace;
+    fw_bucket streams_bucket;
+    fw_gauge streams_bytes;
+    int64_t planned_ns;
+    size_t streams_size; /* what the samples cost in the packet being made, with its envelope */
+    bool samples_left;   /* that were due and did not fit, so the gate stays open */
+    bool probing;        /* the rate holds something back, so news of the path should come quickly */
 } fw_native;
 
 void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_path_model *path, uint8_t type,
                         fw_in *body);
 
-/* Fills a packet with as much as fits of what is due. */
-void fw_native_fill(fw_native *native, int64_t now_ns, const fw_outlook *outlook, fw_packet *packet);
+void fw_native_prepare(fw_native *native, int64_t now_ns, const fw_path_model *path);
 
-/* Whether fw_native_fill() would find anything. */
+/* When there is something to send, or to prepare. */
 int64_t fw_native_deadline(const fw_native *native);
 
-/* Instead of filling, while the link cannot carry. */
+/* Fills a packet with as much as fits of what is due. */
+void fw_native_fill(fw_native *native, int64_t now_ns, fw_packet *packet);
+
+/* For every sealed packet, whose datagram has `size` bytes. */
+void fw_native_pay(fw_native *native, int64_t now_ns, int64_t counter, size_t size);
+
+/* Instead of all that, while the link cannot carry. */
 void fw_native_skip(fw_native *native, int64_t now_ns);
 
 void fw_native_restart(fw_native *native);

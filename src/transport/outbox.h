@@ -5,13 +5,13 @@
 #define FW_TRANSPORT_OUTBOX_H
 
 #include "link/path.h"
-#include "transport/message.h"
-#include "transport/pacer.h"
+#include "transport/key_bases.h"
 
 #include <stdatomic.h>
 
 typedef struct {
-    int64_t due_ns, round_began_ns;
+    int64_t ride_ns, due_ns; /* when its next copy may join a packet, and must leave by itself */
+    int64_t round_began_ns;
     unsigned rounds;
     unsigned copies; /* in this round */
     bool acknowledged;
@@ -26,22 +26,38 @@ typedef struct {
     /* The network thread's own. Messages from `oldest` up to `admitted` are in flight. */
     int64_t oldest, admitted;
     int64_t base; /* the index that is number 0 on the wire */
-    int64_t places[FW_LANES];
+    int64_t places[FW_LANES], latest_ns[FW_LANES];
+    fw_key_base bases[FW_MAX_STREAMS]; /* each stream's last key that has come with all before it */
     fw_delivery deliveries[FW_MESSAGE_WINDOW];
-    int64_t ride_ns, due_ns; /* when a copy may next join a packet, and when one must leave by itself */
-    fw_pacer pacer;
+    int64_t ride_ns, due_ns; /* the soonest of the deliveries' */
 } fw_outbox;
 
 /* Returns how many messages have been posted, this one included, or 0 if there is no room. */
 int64_t fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size);
 
-void fw_outbox_fill(fw_outbox *outbox, int64_t now_ns, const fw_outlook *outlook, fw_packet *packet);
+/* The same for a key update. */
+int64_t fw_outbox_post_key(fw_outbox *outbox, uint8_t stream, const fw_record *record);
+
+/* The rest is the network thread's. This makes a key of a stream's last sample, unless it is one already or a
+ * later one is. False if it must be tried again. */
+bool fw_outbox_post_last(fw_outbox *outbox, uint8_t stream, const fw_record *record);
+
+/* Takes in what has been posted. */
+void fw_outbox_admit(fw_outbox *outbox);
+
+/* The key that the far site is sure to hold for a stream, or NULL. */
+const fw_key_base *fw_outbox_base(const fw_outbox *outbox, unsigned stream);
+
+/* Adds copies that are due until the packet has `enough` bytes. Without `repeats`, one copy ends a round. */
+void fw_outbox_fill(fw_outbox *outbox, int64_t now_ns, const fw_outlook *outlook, bool repeats, size_t enough,
+                    fw_packet *packet);
 void fw_outbox_on_ack(fw_outbox *outbox, fw_in *body);
 
 /* A new far site gets all that the last one did not acknowledge in order, numbered from 0. */
 void fw_outbox_restart(fw_outbox *outbox);
 
-int64_t fw_outbox_deadline(const fw_outbox *outbox);
+/* When there is a copy to send, by itself or in a packet that leaves anyway. */
+int64_t fw_outbox_deadline(const fw_outbox *outbox, bool riding);
 
 static inline uint64_t fw_outbox_pending(const fw_outbox *outbox)
 {

@@ -1,39 +1,38 @@
 #include "transport/outflow.h"
 
-#include "base/numbers.h"
 #include "playout/inflow.h"
-#include "transport/sample_frame.h"
 
-enum { OUTFLOW_SAMPLES = 1024, MOST_REPEATS = 8 };
+enum { OUTFLOW_SAMPLES = 1024, FRAME_HEADER = 2 };
 static const int64_t STALE_AFTER_NS = FW_MS(100); /* behind the newest; such a backlog is not sent */
-
-static const double HARMLESS_LOSS = 1e-3;
-/* A repeat from further back would need more lag than it is worth. */
-static const int64_t FURTHEST_REPEAT_NS = FW_MS(10);
-
-/* Repeats may swell a packet to these multiples of the yardstick for size: the same values as 32-bit floats
- * behind a small header, unencrypted. */
-static const double USUAL_SWELL = 1.2, HEAVY_SWELL = 1.5;
-enum {
-    FLOAT_PACKET_HEADERS = FW_IP_UDP_HEADERS + 14,
-    OUR_HEADERS = FW_IP_UDP_HEADERS + 19,
-    LEAST_VALUES = 6
-};
-
 static const int64_t AGAIN_SOONEST_NS = FW_MS(10), AGAIN_LATEST_NS = FW_SECONDS(1);
+static const int64_t REPORTED_FOR_NS = FW_MS(250);
+static const double SHARE_DEPTH_S = 0.04;
 
-bool fw_outflow_init(fw_outflow *outflow, fw_layout layout, bool newest_only)
+bool fw_outflow_init(fw_outflow *outflow, const fw_writer_def *def, bool newest_only)
 {
-    outflow->layout = layout;
+    outflow->layout =
+        (fw_layout){(uint8_t)def->fields, (uint8_t)def->channel_decimals, (uint16_t)def->channel_count};
+    outflow->stream = def->stream;
+    outflow->priority = def->priority;
     outflow->newest_only = newest_only;
-    outflow->written_ns = FW_LONG_AGO;
-    outflow->again_ns = FW_NEVER;
-    return fw_history_init(&outflow->history, OUTFLOW_SAMPLES, fw_layout_values(layout));
+    outflow->thin = def->thin;
+    outflow->keys_at_pauses = def->keys.at_rest;
+    outflow->bound = def->bound;
+    outflow->written_ns = outflow->sent_at_ns = FW_LONG_AGO;
+    outflow->again_ns = outflow->pause_ns = FW_NEVER;
+    atomic_init(&outflow->fidelity, def->thin ? FW_THIN : FW_EXACT);
+    fw_key_marker_init(&outflow->marker, def);
+    size_t values = outflow->repeats.values = fw_layout_values(outflow->layout);
+    outflow->newest_bytes = 8 + 2.5 * (double)values;
+    outflow->earlier_bytes = 1 + (double)values;
+    return fw_history_init(&outflow->history, OUTFLOW_SAMPLES, values) &&
+           (!def->thin || fw_thinner_init(&outflow->thinner, values));
 }
 
 void fw_outflow_free(fw_outflow *outflow)
 {
     fw_history_free(&outflow->history);
+    fw_history_free(&outflow->thinner.knots);
 }
 
 bool fw_outflow_in_order(const fw_outflow *outflow, int64_t now_ns)
@@ -48,51 +47,91 @@ void fw_outflow_put(fw_outflow *outflow, int64_t now_ns, fw_record *record)
     fw_history_put(&outflow->history, record);
 }
 
-static unsigned repeats_wanted(const fw_outlook *outlook)
-{
-    return outlook->loss < HARMLESS_LOSS ? 0 : fw_outlook_repeats(outlook, MOST_REPEATS);
-}
+/* A frame in the making. It covers the samples up to its newest. */
+typedef struct {
+    fw_sample_frame frame;
+    const fw_key_base *base;
+    int64_t carried; /* samples that were unsent */
+    double error;
+    uint8_t bytes[FW_MAX_FRAME_BODY];
+    fw_out body;
+    size_t newest_size;
+} draft;
 
-static int64_t budget_values(const fw_outflow *outflow)
+/* Loads the samples that the frame's numbers name, and writes it. False if one is gone or too far back, or
+ * the frame is too large. */
+static bool build(const fw_outflow *outflow, draft *made)
 {
-    return fw_max((int64_t)outflow->history.max_values, LEAST_VALUES);
-}
-
-/* Each frame earns its allowance and pays its size; what is left over decides the next one's repeats. */
-static void pay(fw_outflow *outflow, const fw_outlook *outlook, size_t size)
-{
-    double by_share = fw_clamp((outlook->loss - 0.235) / 0.03, 0, 1);
-    double by_bursts = outlook->loss > 0.02 ? fw_clamp((outlook->burst - 1.55) / 0.25, 0, 1) : 0;
-    double swell = USUAL_SWELL + (HEAVY_SWELL - USUAL_SWELL) * (by_share > by_bursts ? by_share : by_bursts);
-    int64_t values = budget_values(outflow);
-    int64_t allowance = fw_round(swell * (double)(FLOAT_PACKET_HEADERS + 4 * values)) - OUR_HEADERS;
-    outflow->credit_bytes =
-        fw_within(outflow->credit_bytes + allowance - (int64_t)size, 0, 2 * values * (MOST_REPEATS + 1));
-}
-
-static void plan_repeats(const fw_outflow *outflow, const fw_outlook *outlook, fw_sample_frame *frame)
-{
-    int64_t affordable = outflow->credit_bytes / (2 * budget_values(outflow));
-    int64_t repeats = outflow->newest_only ? 0 : fw_min(repeats_wanted(outlook), affordable);
-    /* Neighbouring packets die together in a burst, so the repeats reach back across its likely length. */
-    int64_t furthest = (FURTHEST_REPEAT_NS + outflow->period_ns / 2) / fw_max(outflow->period_ns, 1);
-    int64_t reach = fw_min(fw_round(2.5 * fw_clamp(outlook->burst - 1, 0, 100)), furthest);
-    frame->earlier = (unsigned)repeats;
-    frame->spread = repeats ? (unsigned)fw_within(reach - repeats, 0, FW_MAX_SPREAD) : 0;
-}
-
-/* Loads and writes the frame. False if a sample is gone or too far back, or the frame is too large. */
-static bool build(const fw_outflow *outflow, int64_t number, fw_sample_frame *frame, fw_out *body)
-{
-    if (!fw_history_get(&outflow->history, number, &frame->records[0])) return false;
-    for (unsigned i = 1; i <= frame->earlier; i++)
-        if (!fw_history_get(&outflow->history, number - fw_sample_distance(frame, i), &frame->records[i]) ||
-            frame->records[0].time_ns - frame->records[i].time_ns > FW_MAX_BUFFER_NS)
+    fw_sample_frame *frame = &made->frame;
+    fw_record *records = frame->records;
+    for (unsigned i = 0; i <= frame->earlier; i++)
+        if (!fw_history_get(&outflow->history, records[0].number - fw_sample_distance(frame, i),
+                            &records[i]) ||
+            records[0].time_ns - records[i].time_ns > FW_MAX_BUFFER_NS)
             return false;
-    body->size = 0;
-    body->failed = false;
-    fw_sample_frame_write(frame, body);
-    return !body->failed;
+    const fw_key_base *base = made->base;
+    frame->incremental = base && frame->held_ms == 0 && base->time_ns <= records[0].time_ns &&
+                         fw_shorter_from(&records[0], base->values);
+    frame->base = frame->incremental ? (uint8_t)(base->ordinal - 1) : 0;
+    made->body = FW_OUT(made->bytes);
+    made->newest_size = fw_sample_frame_write(frame, frame->incremental ? base->values : NULL, &made->body);
+    return !made->body.failed;
+}
+
+static bool draft_exact(const fw_outflow *outflow, int64_t unsent, const fw_pace *pace, draft *made)
+{
+    fw_sample_frame *frame = &made->frame;
+    unsent = fw_min(unsent, 1 + FW_MAX_EARLIER);
+    frame->thinned = false;
+    frame->earlier = frame->spread = 0;
+    if (!outflow->newest_only && !outflow->thin && pace->plan.shedding == FW_SHED_NOTHING)
+        fw_repeats_plan(&outflow->repeats, &pace->outlook, outflow->period_ns, frame);
+    if (unsent > 1) {
+        frame->earlier = (unsigned)fw_min(frame->earlier + unsent - 1, FW_MAX_EARLIER);
+        frame->spread = 0;
+    }
+    for (;; unsent = fw_min(unsent, frame->earlier + 1)) {
+        frame->records[0].number = outflow->sent + unsent;
+        made->carried = unsent;
+        if (build(outflow, made)) return true;
+        if (frame->earlier == 0) return false; /* overwritten just now; the next call skips it */
+        frame->earlier /= 2;
+        frame->spread = 0;
+    }
+}
+
+static bool draft_knots(const fw_outflow *outflow, const fw_knots *knots, draft *made)
+{
+    made->frame.thinned = true;
+    made->frame.earlier = knots->count - 1;
+    made->frame.spread = 0;
+    for (unsigned i = 0; i < knots->count; i++) made->frame.records[i].number = knots->numbers[i];
+    return build(outflow, made);
+}
+
+/* A thin stream takes the knots that its bound needs. One that is only short of bandwidth takes all that it
+ * can afford. */
+static bool draft_thinned(const fw_outflow *outflow, int64_t now_ns, int64_t unsent, const fw_pace *pace,
+                          draft *made)
+{
+    double spare = fw_bucket_credit(&outflow->share, now_ns) - outflow->newest_bytes - FRAME_HEADER;
+    int64_t affordable = 1 + (int64_t)fw_clamp(spare / outflow->earlier_bytes, 0, OUTFLOW_SAMPLES);
+    if (!outflow->thin && affordable >= unsent) return draft_exact(outflow, unsent, pace, made);
+
+    bool rationed = affordable <= FW_MAX_EARLIER;
+    for (;; rationed ? (affordable /= 2) : (unsent /= 2)) {
+        if (affordable == 0 || unsent == 0) return false;
+        fw_knots knots =
+            fw_knots_choose(&outflow->history, &outflow->bound, outflow->sent, outflow->sent + unsent,
+                            (unsigned)affordable, outflow->thin ? FW_THIN_MARGIN : 0);
+        made->carried = knots.count;
+        made->error = knots.error;
+        if (knots.error > FW_THIN_MARGIN && !rationed) continue;
+        fw_knots repeated = knots;
+        if (outflow->thin)
+            fw_thinner_add_repeats(&outflow->thinner, &outflow->history, &outflow->bound, &repeated);
+        if (draft_knots(outflow, &repeated, made) || draft_knots(outflow, &knots, made)) return true;
+    }
 }
 
 static void drop_stale(fw_outflow *outflow, int64_t newest, fw_outflow_counts *counts)
@@ -115,55 +154,147 @@ static void plan_again(fw_outflow *outflow, int64_t now_ns, bool lossy)
     outflow->again_ns = outflow->newest_only ? FW_NEVER : now_ns + wait_ns;
 }
 
-void fw_outflow_fill(fw_outflow *outflow, unsigned stream, int64_t now_ns, const fw_outlook *outlook,
-                     fw_packet *packet, fw_outflow_counts *counts)
+static void note_gone(fw_outflow *outflow, int64_t now_ns, int64_t newest)
 {
-    if (now_ns < fw_outflow_deadline(outflow)) return;
-    int64_t newest = fw_history_newest(&outflow->history);
-    drop_stale(outflow, newest, counts);
-    int64_t unsent = fw_min(newest - outflow->sent, 1 + FW_MAX_EARLIER);
-
-    fw_sample_frame frame;
-    frame.held_ms =
-        unsent ? 0 : (uint32_t)fw_within((now_ns - outflow->sent_at_ns) / FW_MS(1), 1, UINT32_MAX);
-    plan_repeats(outflow, outlook, &frame);
-    if (unsent > 1) {
-        frame.earlier = (unsigned)fw_min(frame.earlier + unsent - 1, FW_MAX_EARLIER);
-        frame.spread = 0;
-    }
-    uint8_t bytes[FW_MAX_FRAME_BODY];
-    fw_out body = FW_OUT(bytes);
-    while (!build(outflow, outflow->sent + unsent, &frame, &body)) {
-        if (frame.earlier == 0) return; /* overwritten just now; the next call skips it */
-        frame.earlier /= 2;
-        frame.spread = 0;
-        unsent = fw_min(unsent, frame.earlier + 1);
-    }
-    if (!fw_packet_add(packet, (uint8_t)(FW_FRAME_SAMPLES + stream), &body)) return;
-
-    if (unsent > 0) {
-        if (unsent == 1) pay(outflow, outlook, body.size);
-        int64_t time_ns = frame.records[0].time_ns;
-        outflow->period_ns = fw_follow_period(outflow->period_ns, time_ns - outflow->sent_time_ns, unsent);
-        outflow->sent += unsent;
-        outflow->sent_time_ns = time_ns;
-        outflow->sent_at_ns = now_ns;
-        counts->sent += (uint64_t)unsent;
-    }
-    plan_again(outflow, now_ns, outlook->loss > 0.03);
+    outflow->sent = newest;
+    outflow->sent_at_ns = now_ns;
+    if (outflow->keys_at_pauses)
+        outflow->pause_ns = now_ns + fw_max(FW_REST_AFTER_NS, 3 * outflow->period_ns);
 }
 
-void fw_outflow_skip(fw_outflow *outflow, int64_t now_ns, fw_outflow_counts *counts)
+static void report_fidelity(fw_outflow *outflow, int64_t now_ns, fw_fidelity fidelity)
+{
+    outflow->until_ns[fidelity] = now_ns + REPORTED_FOR_NS;
+    fidelity = now_ns < outflow->until_ns[FW_COARSE]                  ? FW_COARSE
+               : now_ns < outflow->until_ns[FW_THIN] || outflow->thin ? FW_THIN
+                                                                      : FW_EXACT;
+    if (fidelity != atomic_load_explicit(&outflow->fidelity, memory_order_relaxed))
+        atomic_store_explicit(&outflow->fidelity, fidelity, memory_order_relaxed);
+}
+
+static void note_sent(fw_outflow *outflow, int64_t now_ns, const draft *made, fw_pace *pace)
+{
+    const fw_sample_frame *frame = &made->frame;
+    const fw_record *newest = &frame->records[0];
+    int64_t covered = newest->number - outflow->sent, left_out = covered - made->carried;
+    outflow->newest_bytes += ((double)made->newest_size - outflow->newest_bytes) / 8;
+    if (frame->earlier > 0)
+        outflow->earlier_bytes +=
+            ((double)(made->body.size + 1 - made->newest_size) / frame->earlier - outflow->earlier_bytes) / 8;
+    if (outflow->thin)
+        fw_thinner_note_sent(&outflow->thinner, frame, now_ns, &pace->outlook,
+                             pace->plan.shedding == FW_SHED_NOTHING);
+    else if (covered == 1) fw_repeats_pay(&outflow->repeats, &pace->outlook, made->body.size);
+
+    outflow->period_ns = fw_follow_period(outflow->period_ns, newest->time_ns - outflow->sent_time_ns,
+                                          newest->number - outflow->sent_number);
+    outflow->sent_time_ns = newest->time_ns;
+    outflow->sent_number = newest->number;
+    note_gone(outflow, now_ns, newest->number);
+    pace->counts.sent += (uint64_t)made->carried;
+    pace->counts.thinned += (uint64_t)left_out;
+    if (left_out > 0) atomic_fetch_add_explicit(&outflow->thinned, (uint64_t)left_out, memory_order_relaxed);
+    report_fidelity(outflow, now_ns, made->error > 1 ? FW_COARSE : left_out > 0 ? FW_THIN : FW_EXACT);
+}
+
+void fw_outflow_prepare(fw_outflow *outflow, int64_t now_ns, fw_outbox *outbox)
+{
+    if (outflow->thin) fw_thinner_inspect(&outflow->thinner, &outflow->history, &outflow->bound, now_ns);
+    if (now_ns < outflow->pause_ns) return;
+    fw_record last;
+    bool paused = fw_history_newest(&outflow->history) == outflow->sent &&
+                  fw_history_get(&outflow->history, outflow->sent, &last);
+    outflow->pause_ns = paused && !fw_outbox_post_last(outbox, (uint8_t)outflow->stream, &last)
+                            ? now_ns + FW_REST_AFTER_NS
+                            : FW_NEVER;
+}
+
+/* A thin stream's frame may go early in a packet that leaves anyway. */
+static int64_t due_ns(const fw_outflow *outflow, const fw_pace *pace, bool riding)
+{
+    const fw_thinner *thinner = &outflow->thinner;
+    int64_t wanted_ns = 0;
+    if (fw_history_newest(&outflow->history) <= outflow->sent) wanted_ns = outflow->again_ns;
+    else if (outflow->thin && thinner->urgent) return fw_bucket_when(&outflow->share, -outflow->share.depth);
+    else if (outflow->thin)
+        wanted_ns = riding ? thinner->sent_ns + (thinner->due_ns - thinner->sent_ns) / 3 : thinner->due_ns;
+    return fw_max(fw_max(wanted_ns, pace->gate_ns), fw_bucket_when(&outflow->share, 0));
+}
+
+bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const fw_key_base *base,
+                     fw_packet *packet)
+{
+    if (now_ns < due_ns(outflow, pace, true)) return true;
+    int64_t newest = fw_history_newest(&outflow->history);
+    drop_stale(outflow, newest, &pace->counts);
+    draft made;
+    made.base = base;
+    made.frame.wait_ms = (unsigned)fw_min(
+        (fw_max(pace->plan.gap_ns, outflow->thin ? FW_LONGEST_WAIT_NS : 0) + FW_MS(1) - 1) / FW_MS(1),
+        FW_MAX_WAIT_MS);
+    do {
+        int64_t unsent = newest - outflow->sent;
+        made.error = 0;
+        made.frame.held_ms =
+            unsent ? 0 : (uint32_t)fw_within((now_ns - outflow->sent_at_ns) / FW_MS(1), 1, UINT32_MAX);
+        bool thinned = unsent > 0 && !outflow->newest_only && (outflow->thin || outflow->share.rate > 0);
+        if (!(thinned ? draft_thinned(outflow, now_ns, unsent, pace, &made)
+                      : draft_exact(outflow, unsent, pace, &made)))
+            return true;
+        if (!fw_packet_add(packet, (uint8_t)(FW_FRAME_SAMPLES + outflow->stream), &made.body)) return false;
+        fw_bucket_pay(&outflow->share, now_ns, (double)(made.body.size + FRAME_HEADER));
+        outflow->used.counted += (double)(made.body.size + FRAME_HEADER);
+        outflow->frames.counted++;
+        if (unsent > 0) note_sent(outflow, now_ns, &made, pace);
+    } while (outflow->sent < newest);
+    plan_again(outflow, now_ns, pace->outlook.loss > 0.03 && pace->plan.shedding == FW_SHED_NOTHING);
+    return true;
+}
+
+void fw_outflow_skip(fw_outflow *outflow, int64_t now_ns, fw_pace *pace)
 {
     int64_t newest = fw_history_newest(&outflow->history);
     if (newest == outflow->sent) return;
-    counts->dropped += (uint64_t)(newest - outflow->sent);
-    outflow->sent = newest;
-    outflow->sent_at_ns = now_ns;
+    pace->counts.dropped += (uint64_t)(newest - outflow->sent);
+    note_gone(outflow, now_ns, newest);
     plan_again(outflow, now_ns, true);
 }
 
-int64_t fw_outflow_deadline(const fw_outflow *outflow)
+int64_t fw_outflow_deadline(const fw_outflow *outflow, const fw_pace *pace)
 {
-    return fw_history_newest(&outflow->history) > outflow->sent ? 0 : outflow->again_ns;
+    bool unseen = outflow->thin && fw_history_newest(&outflow->history) > outflow->thinner.inspected;
+    return unseen ? 0 : fw_min(due_ns(outflow, pace, false), outflow->pause_ns);
+}
+
+fw_claim fw_outflow_claim(fw_outflow *outflow, int64_t now_ns, double seconds, const fw_outlook *outlook)
+{
+    double used = fw_gauge_turn(&outflow->used, seconds), frames = fw_gauge_turn(&outflow->frames, seconds);
+    double newest = outflow->newest_bytes + FRAME_HEADER,
+           earlier = outflow->newest_only ? 0 : outflow->earlier_bytes;
+    bool flowing =
+        outflow->period_ns > 0 && now_ns - outflow->sent_at_ns < FW_LONGEST_STEP_NS + outflow->period_ns;
+    fw_claim claim = {.priority = outflow->priority, .frame_bytes = newest - earlier};
+    if (flowing && !outflow->thin) {
+        claim.frames_per_s = 1 / fw_seconds(outflow->period_ns);
+        claim.content = claim.frames_per_s * earlier;
+        claim.repeats = claim.frames_per_s * fw_repeats_bytes(&outflow->repeats, outlook, newest, earlier);
+        claim.thin = fmin(claim.content, 2.5 * earlier / fw_seconds(FW_LONGEST_WAIT_NS));
+    } else {
+        /* A stream that its share holds back asks for more than it has had. */
+        claim.frames_per_s = fmax(frames, 1e-3);
+        claim.content = claim.thin = fmax(used - frames * claim.frame_bytes, 0) +
+                                     (now_ns < outflow->until_ns[FW_COARSE] ? used / 2 : 0);
+    }
+    return claim;
+}
+
+void fw_outflow_grant(fw_outflow *outflow, int64_t now_ns, double rate)
+{
+    fw_bucket_set(&outflow->share, now_ns, rate, rate * SHARE_DEPTH_S + outflow->newest_bytes);
+}
+
+const char *fw_fidelity_text(fw_fidelity fidelity)
+{
+    static const char *const WORDS[] = {"exact", "thin", "coarse"};
+    return (size_t)fidelity < FW_COUNT(WORDS) ? WORDS[fidelity] : "unknown";
 }

@@ -3,37 +3,15 @@
 #include "base/bits.h"
 #include "base/numbers.h"
 
-enum { WIDTH_BITS = 5, WIDEST_CODE = 31 };
+enum { WAIT_BITS = 6, BASE_BITS = 8, FURTHEST_KNOT = 1024 };
 
 /* One group's values in every record of a frame. All arithmetic on them wraps at 32 bits. */
 typedef uint32_t columns[1 + FW_MAX_EARLIER][FW_CHANNELS_PER_GROUP];
 
 unsigned fw_sample_distance(const fw_sample_frame *frame, unsigned index)
 {
+    if (frame->thinned) return (unsigned)(frame->records[0].number - frame->records[index].number);
     return index ? index + frame->spread * index * index / (frame->earlier * frame->earlier) : 0;
-}
-
-static uint32_t spread_bits(const uint32_t *values, size_t count)
-{
-    uint32_t all = 0;
-    for (size_t i = 0; i < count; i++) all |= fw_zigzag(values[i]);
-    return all;
-}
-
-/* A width, then each value in that many bits. */
-static void put_run(fw_bits_out *bits, const uint32_t *values, size_t count)
-{
-    unsigned width = fw_bit_width(spread_bits(values, count));
-    if (width >= WIDEST_CODE) width = 32;
-    fw_put_bits(bits, width == 32 ? WIDEST_CODE : width, WIDTH_BITS);
-    for (size_t i = 0; i < count; i++) fw_put_bits(bits, fw_zigzag(values[i]), width);
-}
-
-static void get_run(fw_bits_in *bits, uint32_t *values, size_t count)
-{
-    unsigned width = fw_get_bits(bits, WIDTH_BITS);
-    if (width == WIDEST_CODE) width = 32;
-    for (size_t i = 0; i < count; i++) values[i] = fw_unzigzag(fw_get_bits(bits, width));
 }
 
 static void put_newest(fw_bits_out *bits, const fw_record *record)
@@ -48,7 +26,7 @@ static void put_newest(fw_bits_out *bits, const fw_record *record)
     uint8_t sizes[FW_MAX_GROUPS];
     const uint32_t *values = (const uint32_t *)record->values;
     for (size_t g = 0, groups = fw_layout_groups(layout, sizes); g < groups; values += sizes[g++])
-        put_run(bits, values, sizes[g]);
+        fw_put_run(bits, values, sizes[g]);
 }
 
 static bool get_newest(fw_bits_in *bits, fw_record *record)
@@ -64,8 +42,39 @@ static bool get_newest(fw_bits_in *bits, fw_record *record)
     uint8_t sizes[FW_MAX_GROUPS];
     uint32_t *values = (uint32_t *)record->values;
     for (size_t g = 0, groups = fw_layout_groups(layout, sizes); g < groups; values += sizes[g++])
-        get_run(bits, values, sizes[g]);
+        fw_get_run(bits, values, sizes[g]);
     return true;
+}
+
+static void count_from(const fw_record *record, const int32_t *base, fw_record *difference)
+{
+    fw_record_copy(difference, record);
+    for (size_t i = 0, count = fw_layout_field_values(record->layout); i < count; i++)
+        difference->values[i] = fw_wrap32((int64_t)record->values[i] - base[i]);
+}
+
+static size_t value_bits(const fw_record *record)
+{
+    uint8_t sizes[FW_MAX_GROUPS];
+    const uint32_t *values = (const uint32_t *)record->values;
+    size_t bits = 0;
+    for (size_t g = 0, groups = fw_layout_groups(record->layout, sizes); g < groups; values += sizes[g++])
+        bits += (size_t)sizes[g] * fw_bit_width(fw_spread_bits(values, sizes[g]));
+    return bits;
+}
+
+bool fw_shorter_from(const fw_record *record, const int32_t *base)
+{
+    fw_record difference;
+    count_from(record, base, &difference);
+    return value_bits(&difference) + BASE_BITS + WAIT_BITS + 3 < value_bits(record);
+}
+
+void fw_sample_frame_add_base(fw_sample_frame *frame, const int32_t *base)
+{
+    for (size_t i = 0, count = fw_layout_field_values(frame->records[0].layout); i < count; i++)
+        for (unsigned row = 0; row <= frame->earlier; row++)
+            frame->records[row].values[i] = fw_wrap32((int64_t)frame->records[row].values[i] + base[i]);
 }
 
 void fw_values_write(const fw_record *record, fw_out *body)
@@ -83,7 +92,7 @@ bool fw_values_read(fw_record *record, fw_in *body)
 /* The step from record `row` - 1 to `row`, if the one before it is carried on at the same slope. */
 static uint32_t sloped_step(const fw_sample_frame *frame, unsigned row, uint32_t step_before)
 {
-    if (frame->spread == 0) return step_before;
+    if (frame->spread == 0 && !frame->thinned) return step_before;
     int64_t a = fw_sample_distance(frame, row - 2), b = fw_sample_distance(frame, row - 1);
     return (uint32_t)(fw_wrap32(step_before) * (fw_sample_distance(frame, row) - b) / (b - a));
 }
@@ -101,19 +110,19 @@ static void put_earlier(fw_bits_out *bits, const fw_sample_frame *frame, columns
             if (row > 1) bends[rest++] = steps[at] - sloped_step(frame, row, steps[at - size]);
         }
     }
-    put_run(bits, steps, size);
+    fw_put_run(bits, steps, size);
     if (frame->earlier == 1) return;
-    bool bent = spread_bits(bends, rest) < spread_bits(steps + size, rest);
+    bool bent = fw_spread_bits(bends, rest) < fw_spread_bits(steps + size, rest);
     fw_put_bits(bits, bent, 1);
-    put_run(bits, bent ? bends : steps + size, rest);
+    fw_put_run(bits, bent ? bends : steps + size, rest);
 }
 
 static void get_earlier(fw_bits_in *bits, const fw_sample_frame *frame, columns rows, size_t size)
 {
     uint32_t steps[FW_MAX_EARLIER * FW_CHANNELS_PER_GROUP] = {0};
-    get_run(bits, steps, size);
+    fw_get_run(bits, steps, size);
     bool bent = frame->earlier > 1 && fw_get_bits(bits, 1);
-    if (frame->earlier > 1) get_run(bits, steps + size, (frame->earlier - 1) * size);
+    if (frame->earlier > 1) fw_get_run(bits, steps + size, (frame->earlier - 1) * size);
     for (unsigned row = 1; row <= frame->earlier; row++) {
         for (size_t i = 0; i < size; i++) {
             size_t at = (row - 1) * size + i;
@@ -123,7 +132,53 @@ static void get_earlier(fw_bits_in *bits, const fw_sample_frame *frame, columns 
     }
 }
 
-void fw_sample_frame_write(const fw_sample_frame *frame, fw_out *body)
+static void put_manner(fw_bits_out *bits, const fw_sample_frame *frame)
+{
+    bool unusual = frame->thinned || frame->wait_ms > 0 || frame->incremental;
+    fw_put_bits(bits, unusual, 1);
+    if (!unusual) return;
+    fw_put_bits(bits, frame->thinned, 1);
+    fw_put_bits(bits, frame->wait_ms != FW_USUAL_WAIT_MS, 1);
+ if (frame->wait_ms != FW_USUAL_WAIT_MS) fw_put_bits(bits, frame->wait_ms, WAIT_BITS);
+    fw_put_bits(bits, frame->incremental, 1);
+    if (frame->incremental) fw_put_bits(bits, frame->base, BASE_BITS);
+}
+
+static void get_manner(fw_bits_in *bits, fw_sample_frame *frame)
+{
+    bool unusual = fw_get_bits(bits, 1);
+    frame->thinned = unusual && fw_get_bits(bits, 1);
+    frame->wait_ms = !unusual ? 0 : fw_get_bits(bits, 1) ? fw_get_bits(bits, WAIT_BITS) : FW_USUAL_WAIT_MS;
+    frame->incremental = unusual && fw_get_bits(bits, 1);
+    frame->base = frame->incremental ? (uint8_t)fw_get_bits(bits, BASE_BITS) : 0;
+}
+
+static void put_places(fw_bits_out *bits, const fw_sample_frame *frame)
+{
+    fw_put_bits(bits, frame->earlier, 4);
+    if (frame->earlier == 0) return;
+    uint32_t left_out[FW_MAX_EARLIER];
+    for (unsigned i = 0; frame->thinned && i < frame->earlier; i++)
+        left_out[i] = fw_unzigzag((uint32_t)(frame->records[i].number - frame->records[i + 1].number - 1));
+    if (frame->thinned) fw_put_run(bits, left_out, frame->earlier);
+    else fw_put_bits(bits, frame->spread, 5);
+}
+
+/* Numbers the earlier records. */
+static bool get_places(fw_bits_in *bits, fw_sample_frame *frame)
+{
+    fw_record *records = frame->records;
+    uint32_t left_out[FW_MAX_EARLIER];
+    frame->earlier = fw_get_bits(bits, 4);
+    frame->spread = frame->earlier > 0 && !frame->thinned ? fw_get_bits(bits, 5) : 0;
+    if (frame->earlier > 0 && frame->thinned) fw_get_run(bits, left_out, frame->earlier);
+    for (unsigned i = 1; i <= frame->earlier; i++)
+        records[i].number = frame->thinned ? records[i - 1].number - 1 - fw_zigzag(left_out[i - 1])
+                                           : records[0].number - fw_sample_distance(frame, i);
+    return records[0].number - records[frame->earlier].number <= FURTHEST_KNOT;
+}
+
+size_t fw_sample_frame_write(const fw_sample_frame *frame, const int32_t *base, fw_out *body)
 {
     const fw_record *records = frame->records;
     fw_bits_out bits = {.out = body};
@@ -131,9 +186,12 @@ void fw_sample_frame_write(const fw_sample_frame *frame, fw_out *body)
     fw_put_bits(&bits, (uint32_t)(records[0].time_ns / 1000), FW_TIME_BITS);
     fw_put_bits(&bits, frame->held_ms > 0, 1);
     if (frame->held_ms > 0) fw_put_bits(&bits, frame->held_ms, 32);
-    fw_put_bits(&bits, frame->earlier, 4);
-    if (frame->earlier > 0) fw_put_bits(&bits, frame->spread, 5);
-    put_newest(&bits, &records[0]);
+    put_manner(&bits, frame);
+    put_places(&bits, frame);
+    fw_record difference;
+    if (base) count_from(&records[0], base, &difference);
+    put_newest(&bits, base ? &difference : &records[0]);
+    size_t newest_size = body->size + (bits.count + 7) / 8;
 
     if (frame->earlier > 0) {
         columns rows = {{0}};
@@ -149,6 +207,7 @@ void fw_sample_frame_write(const fw_sample_frame *frame, fw_out *body)
         }
     }
     fw_end_bits(&bits);
+    return newest_size;
 }
 
 bool fw_sample_frame_read(fw_sample_frame *frame, fw_in *body)
@@ -159,16 +218,14 @@ bool fw_sample_frame_read(fw_sample_frame *frame, fw_in *body)
     columns rows = {{fw_get_bits(&bits, FW_TIME_BITS)}};
     records[0].time_ns = FW_US(rows[0][0]);
     frame->held_ms = fw_get_bits(&bits, 1) ? fw_get_bits(&bits, 32) : 0;
-    frame->earlier = fw_get_bits(&bits, 4);
-    frame->spread = frame->earlier > 0 ? fw_get_bits(&bits, 5) : 0;
-    if (!get_newest(&bits, &records[0])) return false;
+    get_manner(&bits, frame);
+    if (!get_places(&bits, frame) || !get_newest(&bits, &records[0])) return false;
     if (frame->earlier == 0) return !body->failed;
 
     get_earlier(&bits, frame, rows, 1);
     for (unsigned row = 1; row <= frame->earlier; row++) {
         int64_t step_us = fw_wrap32(rows[row][0] - rows[row - 1][0]);
         if (step_us >= 0) return false;
-        records[row].number = records[0].number - fw_sample_distance(frame, row);
         records[row].time_ns = records[row - 1].time_ns + FW_US(step_us);
         records[row].layout = records[0].layout;
     }

@@ -1,0 +1,122 @@
+#include "room/definitions.h"
+
+#include "base/error.h"
+#include "base/record.h"
+#include "playout/tuner.h"
+#include "transport/bound.h"
+
+#include <sodium.h>
+
+#define REFUSE(...) FW_FAIL(error, FW_ERR_INVALID, __VA_ARGS__)
+
+fw_site_def fw_site_def_default(void)
+{
+    return (fw_site_def){.size = sizeof(fw_site_def), .rekey_after_ns = FW_SECONDS(600)};
+}
+
+fw_writer_def fw_writer_def_default(void)
+{
+    return (fw_writer_def){
+        .size = sizeof(fw_writer_def),
+        .fields = FW_POSITION | FW_FORCE,
+        .channel_decimals = 6,
+        .priority = 3,
+        .bound = {.position_m = 0.25e-3,
+                  .angle_rad = 2.5e-3,
+                  .share = 0.1,
+                  .force_n = 0.05,
+                  .torque_nm = 0.005,
+                  .velocity_m_per_s = 0.01,
+                  .channel = 0.25e-3},
+        .keys.still_m = 0.1e-3,
+    };
+}
+
+fw_reader_def fw_reader_def_default(void)
+{
+    return (fw_reader_def){.size = sizeof(fw_reader_def), .max_channels = 32};
+}
+
+fw_table_def fw_table_def_default(void)
+{
+    return (fw_table_def){.size = sizeof(fw_table_def), .values = 7, .decimals = 6, .priority = 3};
+}
+
+fw_pipe_def fw_pipe_def_default(void)
+{
+    return (fw_pipe_def){.size = sizeof(fw_pipe_def), .priority = 1};
+}
+
+/* True, with the cause in *error, if it is out of range. */
+static bool outside(const char *name, uint32_t value, uint32_t low, uint32_t high, fw_error *error)
+{
+    if (value >= low && value <= high) return false;
+    fw_error_set(error, FW_ERR_INVALID, "%s is %u; it must be at least %u and at most %u", name, value, low,
+                 high);
+    return true;
+}
+
+fw_status fw_site_def_check(const fw_site_def *def, fw_error *error)
+{
+    if (def->size != sizeof *def) return REFUSE("start from fw_site_def_default()");
+    if (sodium_is_zero(def->key.bytes, sizeof def->key.bytes))
+        return REFUSE("the key is all zeros; load one with fw_key_load()");
+    if (def->rekey_after_ns < FW_SECONDS(1)) return REFUSE("rekey_after_ns is at least one second");
+    return FW_OK;
+}
+
+static fw_status check_key_rules(const fw_key_rules *rules, uint32_t fields, fw_error *error)
+{
+    if (rules->every_ns < 0 || rules->every_ns > FW_SECONDS(86400))
+        return REFUSE("keys.every_ns is 0 to a day");
+    if (!(rules->still_m >= 0)) return REFUSE("keys.still_m is 0 or more");
+    if (rules->at_turns && !(fields & FW_POSITION)) return REFUSE("keys.at_turns needs FW_POSITION");
+    if (rules->at_collision && !(fields & FW_FORCE)) return REFUSE("keys.at_collision needs FW_FORCE");
+    return FW_OK;
+}
+
+fw_status fw_writer_def_check(const fw_writer_def *def, fw_error *error)
+{
+    if (def->size != sizeof *def) return REFUSE("start from fw_writer_def_default()");
+    if (outside("stream", def->stream, 0, FW_MAX_STREAMS - 1, error) ||
+        outside("channel_count", def->channel_count, 0, FW_MAX_CHANNELS, error) ||
+        outside("channel_decimals", def->channel_decimals, 0, FW_MAX_DECIMALS, error) ||
+        outside("priority", def->priority, 1, FW_MAX_PRIORITY, error))
+        return FW_ERR_INVALID;
+    if (def->fields > FW_ALL_FIELDS || (def->fields == 0 && def->channel_count == 0))
+        return REFUSE("a stream needs known fields, or channels");
+    if (!fw_bound_valid(&def->bound))
+        return REFUSE("each part of the bound is 0 to 1e9, and its share at most 1");
+    return check_key_rules(&def->keys, def->fields, error);
+}
+
+fw_status fw_reader_def_check(const fw_reader_def *def, fw_error *error)
+{
+    if (def->size != sizeof *def) return REFUSE("start from fw_reader_def_default()");
+    if (outside("stream", def->stream, 0, FW_MAX_STREAMS - 1, error) ||
+        outside("max_channels", def->max_channels, 0, FW_MAX_CHANNELS, error))
+        return FW_ERR_INVALID;
+    if ((unsigned)def->playout > FW_PLAYOUT_OFF) return REFUSE("unknown playout mode");
+    if (def->buffer_ns < 0 || def->buffer_ns > FW_MAX_BUFFER_NS)
+        return REFUSE("a fixed buffer is 0 to %d ms", (int)(FW_MAX_BUFFER_NS / FW_MS(1)));
+    return FW_OK;
+}
+
+fw_status fw_table_def_check(const fw_table_def *def, fw_error *error)
+{
+    if (def->size != sizeof *def) return REFUSE("start from fw_table_def_default()");
+    bool bad = outside("table", def->table, 0, FW_MAX_TABLES - 1, error) ||
+               outside("objects", def->objects, 1, FW_MAX_OBJECTS, error) ||
+               outside("values", def->values, 1, FW_MAX_OBJECT_VALUES, error) ||
+               outside("decimals", def->decimals, 0, FW_MAX_DECIMALS, error) ||
+               outside("priority", def->priority, 1, FW_MAX_PRIORITY, error);
+    return bad ? FW_ERR_INVALID : FW_OK;
+}
+
+fw_status fw_pipe_def_check(const fw_pipe_def *def, fw_error *error)
+{
+    if (def->size != sizeof *def) return REFUSE("start from fw_pipe_def_default()");
+    bool bad = outside("pipe", def->pipe, 0, FW_MAX_PIPES - 1, error) ||
+               outside("priority", def->priority, 1, FW_MAX_PRIORITY, error);
+    return bad ? FW_ERR_INVALID : FW_OK;
+}

@@ -1,0 +1,50 @@
+/* One end of a table of objects. An object's state goes as a difference from its last key: an earlier state
+ * that the far site has kept and signed for. Each end has two slots for those, so that a new key can be on
+ * its way while the old one serves. What is lost is not sent again; the object's newest state is. */
+#ifndef FW_TRANSPORT_TABLE_H
+#define FW_TRANSPORT_TABLE_H
+
+#include "base/board.h"
+#include "feelwire/objects.h"
+#include "transport/bucket.h"
+#include "transport/receipts.h"
+
+/* Serials of parcels; 0 for none. */
+typedef struct {
+    int64_t newest;  /* the last with this object */
+    int64_t keys[2]; /* the one that filled each slot */
+} fw_object;
+
+typedef struct {
+    fw_board board;
+    uint32_t decimals;
+    _Atomic bool mismatched; /* a reader's far table has another shape */
+
+    /* The network thread's own. */
+    fw_object *objects;
+    uint32_t *keys;   /* two rows for each object */
+    double row_bytes; /* a writer's, lately */
+    uint64_t writes_counted;
+    fw_gauge writes;
+} fw_table;
+
+/* `table` is zeroed, and `def` valid. On failure fw_table_free() is still due. */
+bool fw_table_init(fw_table *table, const fw_table_def *def);
+void fw_table_free(fw_table *table);
+
+/* For a new far site. A writer then owes it every object. */
+void fw_table_restart(fw_table *table, bool writer);
+
+/* Writes the objects that are due, until the body has `enough` bytes or no room. Sets the note's span, given
+ * its serial. Parcels up to `settled` have come, unless fw_table_on_loss() has said otherwise. False if it
+ * wrote none. */
+bool fw_table_write(fw_table *table, int64_t settled, size_t enough, fw_parcel_note *note, fw_out *body);
+void fw_table_on_loss(fw_table *table, const fw_parcel_note *note);
+
+/* The bytes a second that would carry every write, `seconds` after the last call. */
+double fw_table_demand(fw_table *table, double seconds);
+
+/* True if the parcel was taken. */
+bool fw_table_read(fw_table *table, int64_t serial, int64_t now_ns, int64_t clock_offset_ns, fw_in *body);
+
+#endif
