@@ -1,7 +1,12 @@
 pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 
-add_executable(latency latency.c lanes.c)
-target_link_libraries(latency PRIVATE feelwire_shared PkgConfig::ENET)
+add_executable(latency latency.c lanes.c pairs.c)
+add_executable(objects objects.c pairs.c)
+foreach(real latency objects)
+  target_link_libraries(${real} PRIVATE feelwire_shared PkgConfig::ENET)
+endforeach()
 
-add_executable(servo servo.c)
-target_link_libraries(servo PRIVATE feelwire_sim)
+foreach(simulated servo)
+  add_executable(${simulated} ${simulated}.c)
+  target_link_libraries(${simulated} PRIVATE feelwire_sim)
+endforeach()

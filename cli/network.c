@@ -100,15 +100,15 @@ void cli_proxy_close(cli_proxy *proxy)
 
 static void take_in(cli_proxy *proxy, int way)
 {
-    fw_parcel parcel = {.bytes = proxy->buffer, .capacity = sizeof proxy->buffer};
-    if (fw_socket_receive(&proxy->sockets[way], &parcel, 1) == 0 || (way == CLI_BACK && !proxy->started))
+    fw_arrival arrival = {.bytes = proxy->buffer, .capacity = sizeof proxy->buffer};
+    if (fw_socket_receive(&proxy->sockets[way], &arrival, 1) == 0 || (way == CLI_BACK && !proxy->started))
         return;
     int64_t now_ns = fw_now_ns();
     if (!proxy->started) proxy->start_ns = now_ns;
     proxy->started = true;
-    if (way == CLI_FORWARD) proxy->targets[CLI_BACK] = parcel.from;
-    fw_lane_offer(&proxy->lanes[way], now_ns - proxy->start_ns, &parcel.from, &proxy->targets[way],
-                  parcel.bytes, parcel.size);
+    if (way == CLI_FORWARD) proxy->targets[CLI_BACK] = arrival.from;
+    fw_lane_offer(&proxy->lanes[way], now_ns - proxy->start_ns, &arrival.from, &proxy->targets[way],
+                  arrival.bytes, arrival.size);
 }
 
 void cli_proxy_run(cli_proxy *proxy, int64_t until_ns)

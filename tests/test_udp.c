@@ -77,11 +77,11 @@ TEST(ipv6)
 static fw_address pass_byte(fw_socket *from, const fw_address *to, fw_socket *receiver)
 {
     uint8_t byte = 0;
-    fw_parcel parcel = {.bytes = &byte, .capacity = 1};
+    fw_arrival arrival = {.bytes = &byte, .capacity = 1};
     fw_socket_send(from, to, &byte, 1);
     assert_int_equal(fw_socket_wait(&receiver, 1, NULL, fw_now_ns() + PATIENCE_NS), 1);
-    assert_int_equal(fw_socket_receive(receiver, &parcel, 1), 1);
-    return parcel.from;
+    assert_int_equal(fw_socket_receive(receiver, &arrival, 1), 1);
+    return arrival.from;
 }
 
 TEST(a_listener_answers_from_the_address_that_was_called)

@@ -97,6 +97,8 @@ typedef struct {
     uint64_t samples_missing;  /**< Of exact streams: older than the newest, and not here. */
     uint64_t samples_refused;  /**< With more channels than the subscription has room for. */
     uint64_t messages_pending; /**< Events and key updates that the far site has yet to acknowledge. */
+    uint64_t large_pending;    /**< The same for large updates. */
+    bool objects_pending;      /**< Some object's newest state is still on its way to a reader. */
 } fw_site_status;
 
 FW_API fw_site_def fw_site_def_default(void);

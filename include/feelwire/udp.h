@@ -49,9 +49,9 @@ FW_API void fw_udp_serve(fw_udp *udp, int64_t until_ns);
 /** The local port. */
 FW_API uint16_t fw_udp_port(const fw_udp *udp);
 
-/** Waits up to patience_ns for pending events and key updates to be acknowledged, says goodbye, and frees
+/** Waits up to patience_ns for pending messages, objects and large updates to arrive, says goodbye, and frees
  *  the driver. Stop the servo loop first. NULL is allowed.
- *  Returns FW_OK, or FW_ERR_NO_ANSWER if some are still unacknowledged. */
+ *  Returns FW_OK, or FW_ERR_NO_ANSWER if messages or large updates are still unacknowledged. */
 FW_API fw_status fw_udp_close(fw_udp *udp, int64_t patience_ns, fw_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include <math.h>
 
 static const int64_t STRETCH_NS = FW_SECONDS(2);
-enum { STRETCH_EXCHANGES = 12 }; /* an idle link needs longer to see a fast trip */
+enum { STRETCH_EXCHANGES = 12 };                  /* an idle link needs longer to see a fast trip */
 static const int64_t SETTLING_NS = FW_SECONDS(1); /* the offset may step this long after first contact */
 static const double SLEW = 1e-3;
 static const double USUAL_SKEW = 300e-6, MOST_SKEW = 2000e-6;
@@ -34,12 +34,13 @@ static void restart(fw_clock_sync *clock, int64_t now_ns, int64_t offset_ns)
 static void keep_fastest(fw_clock_sync *clock, int64_t sent_ns, int64_t now_ns, double out_ns, double in_ns)
 {
     fw_clock_stretch *last = &clock->stretches[(clock->stretches_used - 1) % FW_CLOCK_STRETCHES];
-    if (clock->stretches_used == 0 || (now_ns - last->start_ns >= STRETCH_NS && last->exchanges >= STRETCH_EXCHANGES)) {
+    if (clock->stretches_used == 0 ||
+        (now_ns - last->start_ns >= STRETCH_NS && last->exchanges >= STRETCH_EXCHANGES)) {
         last = &clock->stretches[clock->stretches_used++ % FW_CLOCK_STRETCHES];
         *last = (fw_clock_stretch){.start_ns = now_ns, .out_ns = INFINITY, .in_ns = INFINITY};
     }
     last->exchanges++;
- if (out_ns < last->out_ns) last->out_ns = out_ns, last->out_at_ns = (double)(sent_ns - last->start_ns);
+    if (out_ns < last->out_ns) last->out_ns = out_ns, last->out_at_ns = (double)(sent_ns - last->start_ns);
     if (in_ns < last->in_ns) last->in_ns = in_ns, last->in_at_ns = (double)(now_ns - last->start_ns);
 }
 

@@ -212,7 +212,7 @@ static int64_t report_interval_ns(const fw_link *link)
         int64_t left_ns = link->acknowledged_ns + LAST_PROBE_NS - link->reported_ns;
         return left_ns > 0 ? fw_max(left_ns / 4, SOONEST_REPORT_NS) : BRISK_NS;
     }
-    uint64_t packets = (uint64_t)link->counter + link->received - link->reported_packets;
+    uint64_t packets = (uint64_t)(link->counter + link->window.highest) - link->reported_packets;
     if (!link->far_timed || (link->far_wants_brisk && packets >= SPARSE_PACKETS)) return BRISK_NS;
     if (packets >= BUSY_PACKETS || link->reported_ns - link->keyed_ns < YOUNG_FOR_NS) return BUSY_NS;
     return packets >= SPARSE_PACKETS ? SPARSE_NS : IDLE_NS;
@@ -233,10 +233,12 @@ void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *
         link->owes_goodbye = !fw_packet_add(packet, FW_FRAME_GOODBYE, &(fw_out){answer, 1, 1, false});
     }
     if (!in_session(link)) return;
-    /* A report goes early if the next packet looks like being too late to ride in. Samples cannot be dated before a round trip, so a report goes with them until the far site has one. */
-    int64_t interval_ns = report_interval_ns(link), early_ns = fw_within(now_ns - link->sealed_ns, interval_ns / 16, interval_ns / 2);
- bool early = leaves_anyway && !link->leaving &&
-                 (!link->far_timed || now_ns + early_ns >= report_due_ns(link));
+    /* A report goes early if the next packet looks like being too late to ride in. Samples cannot be dated
+     * before a round trip, so a report goes with them until the far site has one. */
+    int64_t interval_ns = report_interval_ns(link),
+            early_ns = fw_within(now_ns - link->sealed_ns, interval_ns / 16, interval_ns / 2);
+    bool early =
+        leaves_anyway && !link->leaving && (!link->far_timed || now_ns + early_ns >= report_due_ns(link));
     if (now_ns < report_due_ns(link) && !early) return;
 
     uint8_t bytes[96];
@@ -250,7 +252,7 @@ void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *
     }
     if (!fw_packet_add(packet, link->leaving ? FW_FRAME_GOODBYE : FW_FRAME_REPORT, &body)) return;
     link->reported_ns = now_ns;
-    link->reported_packets = (uint64_t)link->counter + 1 + link->received;
+    link->reported_packets = (uint64_t)(link->counter + 1 + link->window.highest);
     link->report_asked = false;
     if (link->leaving && --link->goodbyes_left == 0) link->state = FW_LINK_CLOSED;
 }
@@ -258,7 +260,7 @@ void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *
 void fw_link_seal(fw_link *link, int64_t now_ns, fw_packet *packet, fw_datagram *datagram)
 {
     fw_packet_finish(packet);
- link->sealed_ns = now_ns;
+    link->sealed_ns = now_ns;
     uint64_t counter = (uint64_t)++link->counter;
     fw_out header = FW_OUT(datagram->bytes);
     if (link->keys_proved && link->path.far_highest > 0 &&

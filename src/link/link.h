@@ -19,12 +19,12 @@ typedef struct {
 
     int64_t counter; /* of the last packet sent; it never restarts */
     int64_t sealed_ns;
- fw_window window;
+    fw_window window;
     fw_path_model path;
     int64_t heard_ns;        /* when a packet last came */
     int64_t acknowledged_ns; /* when the far site last showed that it hears us */
     int64_t reported_ns;
-    uint64_t reported_packets; /* sent and received by then */
+    uint64_t reported_packets; /* sent by both sites until then */
     bool report_asked;
     bool wants_brisk, far_wants_brisk; /* reports at short intervals; the transport sets the first */
     bool far_timed;                    /* the far site has completed a round trip too */

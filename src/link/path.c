@@ -49,7 +49,8 @@ static void count(fw_path_model *path, const fw_window *window, int64_t now_ns)
     if (path->counted == 0 || now_ns - path->counted_ns < COUNT_EVERY_NS) return;
     fw_direction *in = &path->in;
     double seconds = fw_seconds(now_ns - path->counted_ns);
-    double memory_s = in->packets < WANTED_PACKETS ? LONGEST_MEMORY_S : COUNT_MEMORY_S, kept = memory_s / (memory_s + seconds);
+    double memory_s = in->packets < WANTED_PACKETS ? LONGEST_MEMORY_S : COUNT_MEMORY_S,
+           kept = memory_s / (memory_s + seconds);
     in->packets *= kept, in->lost *= kept, in->runs *= kept;
     count_loss(path, window);
 
@@ -135,12 +136,13 @@ fw_outlook fw_path_outlook(const fw_path_model *path)
     const fw_direction *out = &path->out, *in = &path->in;
     double loss = (out->lost + 1) / (out->packets + 4);
     /* Losses are taken to be independent until enough of them say otherwise. */
-    double loss_after_loss = fmax(loss, (out->lost - out->runs + DOUBT_LOSSES * loss) / (out->lost + DOUBT_LOSSES));
+    double loss_after_loss =
+        fmax(loss, (out->lost - out->runs + DOUBT_LOSSES * loss) / (out->lost + DOUBT_LOSSES));
     double trip_ns = out->delay_ns + in->delay_ns + 2 * (out->jitter_ns + in->jitter_ns);
     return (fw_outlook){
         .loss = loss,
         .loss_after_loss = loss_after_loss,
- .burst = (out->lost + 1) / (out->runs + 1),
+        .burst = (out->lost + 1) / (out->runs + 1),
         .jitter_ns = path->feedback.jitter_ns,
         .answer_within_ns = path->timed ? fw_round(trip_ns) : FW_MS(200),
     };

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <netinet/in.h>
+#include <netinet/udp.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@
 enum { RECEIVE_BUFFER_BYTES = 1 << 20 };
 
 typedef struct {
-    _Alignas(struct cmsghdr) char bytes[CMSG_SPACE(sizeof(struct in6_pktinfo))];
+    _Alignas(struct cmsghdr) char bytes[CMSG_SPACE(sizeof(struct in6_pktinfo)) + CMSG_SPACE(sizeof(int))];
 } control_room;
 
 static void set_option(const fw_socket *socket, int level, int name, int value)
@@ -65,6 +66,9 @@ fw_status fw_socket_open(fw_socket *socket, const char *address, fw_error *error
     set_option(socket, IPPROTO_IPV6, address ? IPV6_RECVPKTINFO : IPV6_RECVERR, 1);
     set_option(socket, IPPROTO_IP, IP_RECVERR, !address);
 
+    int each;
+    socket->splits =
+        getsockopt(socket->handle, IPPROTO_UDP, UDP_SEGMENT, &each, &(socklen_t){sizeof each}) == 0;
     status = bind_to(socket, &local, address ? address : "a free port", error);
     if (status != FW_OK) fw_socket_close(socket);
     return status;
@@ -76,50 +80,79 @@ void fw_socket_close(fw_socket *socket)
     socket->handle = -1;
 }
 
-void fw_socket_send(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size)
+static void add_control(struct msghdr *message, int level, int type, const void *data, size_t size)
+{
+    struct cmsghdr *header = (struct cmsghdr *)((char *)message->msg_control + message->msg_controllen);
+    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(size), .cmsg_level = level, .cmsg_type = type};
+    memcpy(CMSG_DATA(header), data, size);
+    message->msg_controllen += CMSG_SPACE(size);
+}
+
+/* False at an error, other than a full buffer. `each` is 0 for a single datagram. */
+static bool send_once(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size,
+                      uint16_t each, bool from_called)
 {
     struct sockaddr_storage system;
     struct iovec part = {(void *)bytes, size};
-    struct msghdr message = {.msg_name = &system, .msg_iov = &part, .msg_iovlen = 1};
-    message.msg_namelen = fw_address_to_system(to, socket->family, &system);
-    if (message.msg_namelen == 0) return;
-
     control_room control = {0};
+    struct msghdr message = {
+        .msg_name = &system, .msg_iov = &part, .msg_iovlen = 1, .msg_control = control.bytes};
+    message.msg_namelen = fw_address_to_system(to, socket->family, &system);
+    if (message.msg_namelen == 0) return true;
+
     struct in6_pktinfo source = {0};
     memcpy(&source.ipi6_addr, to->local_ip, sizeof to->local_ip);
-    if (!IN6_IS_ADDR_UNSPECIFIED(&source.ipi6_addr)) {
-        message.msg_control = control.bytes;
-        message.msg_controllen = sizeof control.bytes;
-        struct cmsghdr *header = CMSG_FIRSTHDR(&message);
-        *header = (struct cmsghdr){
-            .cmsg_len = CMSG_LEN(sizeof source), .cmsg_level = IPPROTO_IPV6, .cmsg_type = IPV6_PKTINFO};
-        memcpy(CMSG_DATA(header), &source, sizeof source);
-    }
-    if (sendmsg(socket->handle, &message, 0) >= 0 || errno == EAGAIN) return;
-
-    /* The error may be an earlier packet's, or the source address may be gone. */
+    if (from_called && !IN6_IS_ADDR_UNSPECIFIED(&source.ipi6_addr))
+        add_control(&message, IPPROTO_IPV6, IPV6_PKTINFO, &source, sizeof source);
+    if (each) add_control(&message, IPPROTO_UDP, UDP_SEGMENT, &each, sizeof each);
+    if (sendmsg(socket->handle, &message, 0) >= 0 || errno == EAGAIN) return true;
     socket->refused |= errno == ECONNREFUSED;
-    message.msg_control = NULL;
-    message.msg_controllen = 0;
-    sendmsg(socket->handle, &message, 0);
+    return false;
 }
 
-static void note_local_ip(struct msghdr *message, fw_address *from)
+void fw_socket_send(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size)
 {
-    const struct cmsghdr *header = CMSG_FIRSTHDR(message);
-    if (header && header->cmsg_level == IPPROTO_IPV6 && header->cmsg_type == IPV6_PKTINFO)
-        memcpy(from->local_ip, CMSG_DATA(header) + offsetof(struct in6_pktinfo, ipi6_addr),
-               sizeof from->local_ip);
+    /* The error may be an earlier packet's, or the source address may be gone. */
+    if (!send_once(socket, to, bytes, size, 0, true)) send_once(socket, to, bytes, size, 0, false);
 }
 
-size_t fw_socket_receive(fw_socket *socket, fw_parcel *parcels, size_t count)
+void fw_socket_send_train(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size,
+                          size_t each)
+{
+    if (size > each && socket->splits) {
+        if (send_once(socket, to, bytes, size, (uint16_t)each, true)) return;
+        socket->splits = errno != EIO; /* which says that the network card cannot */
+    }
+    for (size_t at = 0; at < size; at += each)
+        fw_socket_send(socket, to, bytes + at, size - at < each ? size - at : each);
+}
+
+void fw_socket_accept_trains(fw_socket *socket)
+{
+    set_option(socket, IPPROTO_UDP, UDP_GRO, 1);
+}
+
+static void read_controls(struct msghdr *message, fw_arrival *arrival)
+{
+    int each = 0;
+    for (struct cmsghdr *header = CMSG_FIRSTHDR(message); header; header = CMSG_NXTHDR(message, header)) {
+        if (header->cmsg_level == IPPROTO_IPV6 && header->cmsg_type == IPV6_PKTINFO)
+            memcpy(arrival->from.local_ip, CMSG_DATA(header) + offsetof(struct in6_pktinfo, ipi6_addr),
+                   sizeof arrival->from.local_ip);
+        if (header->cmsg_level == IPPROTO_UDP && header->cmsg_type == UDP_GRO)
+            memcpy(&each, CMSG_DATA(header), sizeof each);
+    }
+    arrival->each = each > 0 ? (size_t)each : arrival->size;
+}
+
+size_t fw_socket_receive(fw_socket *socket, fw_arrival *arrivals, size_t count)
 {
     struct mmsghdr messages[FW_MAX_BATCH];
     struct iovec parts[FW_MAX_BATCH];
     struct sockaddr_storage senders[FW_MAX_BATCH];
     control_room controls[FW_MAX_BATCH];
     for (size_t i = 0; i < count; i++) {
-        parts[i] = (struct iovec){parcels[i].bytes, parcels[i].capacity};
+        parts[i] = (struct iovec){arrivals[i].bytes, arrivals[i].capacity};
         messages[i].msg_hdr = (struct msghdr){.msg_name = &senders[i],
                                               .msg_namelen = sizeof senders[i],
                                               .msg_iov = &parts[i],
@@ -131,9 +164,9 @@ size_t fw_socket_receive(fw_socket *socket, fw_parcel *parcels, size_t count)
     socket->refused |= got < 0 && errno == ECONNREFUSED;
     size_t filled = 0;
     for (; (int)filled < got && filled < count; filled++) {
-        parcels[filled].size = messages[filled].msg_len;
-        parcels[filled].from = fw_address_from_system((struct sockaddr *)&senders[filled]);
-        note_local_ip(&messages[filled].msg_hdr, &parcels[filled].from);
+        arrivals[filled].size = messages[filled].msg_len;
+        arrivals[filled].from = fw_address_from_system((struct sockaddr *)&senders[filled]);
+        read_controls(&messages[filled].msg_hdr, &arrivals[filled]);
     }
     return filled;
 }

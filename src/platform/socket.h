@@ -8,10 +8,15 @@
 
 enum { FW_MAX_BATCH = 16, FW_MAX_WAITED = 2 };
 
+/* A train is datagrams laid end to end, all of one size but for a shorter last one. The kernel handles it at
+ * little more than the cost of one. */
+enum { FW_MAX_TRAIN = 48, FW_MAX_TRAIN_BYTES = 65536 };
+
 typedef struct {
     int handle, family;
     uint16_t port;
     bool refused; /* a machine has answered that the port we sent to is closed */
+    bool splits;  /* the kernel can cut a train into datagrams */
 } fw_socket;
 
 /* Binds to `address`, in the forms of fw_address_resolve(), or with NULL opens a socket to call from. */
@@ -21,15 +26,23 @@ void fw_socket_close(fw_socket *socket);
 /* What cannot leave at once is lost, as it might be anywhere on the path. */
 void fw_socket_send(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size);
 
+/* The same for a train, whose datagrams have `each` bytes. */
+void fw_socket_send_train(fw_socket *socket, const fw_address *to, const uint8_t *bytes, size_t size,
+                          size_t each);
+
+/* From now on an arrival may be a train, and needs room for FW_MAX_TRAIN_BYTES. */
+void fw_socket_accept_trains(fw_socket *socket);
+
 typedef struct {
     uint8_t *bytes;
     size_t capacity;
     size_t size; /* as it came, which may be more than was kept */
+    size_t each; /* of a train's datagrams; otherwise the size */
     fw_address from;
-} fw_parcel;
+} fw_arrival;
 
-/* Fills up to FW_MAX_BATCH parcels and returns how many. */
-size_t fw_socket_receive(fw_socket *socket, fw_parcel *parcels, size_t count);
+/* Fills up to FW_MAX_BATCH arrivals and returns how many. */
+size_t fw_socket_receive(fw_socket *socket, fw_arrival *arrivals, size_t count);
 
 /* Sleeps until a socket has something, the bell (if any) rings, a signal comes, or until_ns.
  * Returns a bit for each socket to read. */

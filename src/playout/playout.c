@@ -161,7 +161,7 @@ int64_t fw_playout_silence(fw_playout *playout, const fw_inflow *inflow, int64_t
 {
     if (playout->first == 0) return FW_NEVER;
     int64_t silence_ns = fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at);
- return fw_max(playout->overrun_ns, silence_ns - (playout->at.thinned ? FW_THIN_GRACE_NS : 0));
+    return fw_max(playout->overrun_ns, silence_ns - (playout->at.thinned ? FW_THIN_GRACE_NS : 0));
 }
 
 const char *fw_origin_text(fw_origin origin)

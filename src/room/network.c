@@ -19,6 +19,7 @@ fw_site_status fw_site_get_status(const fw_site *site)
     fw_site_status status;
     fw_snapshot_get(&site->status, &status, sizeof status);
     status.messages_pending = fw_outbox_pending(&site->native.bulk.outbox);
+    status.large_pending = fw_parcels_large_pending(&site->native.bulk.parcels);
     return status;
 }
 
@@ -54,7 +55,7 @@ static bool transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
     site->carrying = fw_link_carries(link, now_ns);
     if (site->carrying) fw_native_prepare(&site->native, now_ns, &link->path);
     else fw_native_skip(&site->native, now_ns);
-    link->wants_brisk = site->native.probing;
+    link->wants_brisk = fw_congestion_alert(&site->native.congestion, now_ns);
 
     bool due = site->carrying && now_ns >= fw_native_deadline(&site->native);
     fw_packet packet;

@@ -14,6 +14,7 @@
 
 static const int64_t UNWOKEN_POLL_NS = FW_US(250), STATUS_POLL_NS = FW_MS(1);
 enum { MOST_SENT_AT_ONCE = 256 }; /* then arrivals get a turn */
+enum { FULL_BYTES = FW_MAX_DATAGRAM - 16 };
 
 struct fw_udp {
     fw_site *site;
@@ -26,7 +27,8 @@ struct fw_udp {
     fw_thread thread;
     bool threaded;
     _Atomic bool stopping;
-    fw_datagram arrivals[FW_MAX_BATCH];
+    uint8_t train[FW_MAX_TRAIN * FW_MAX_DATAGRAM];
+    uint8_t arrived[FW_MAX_BATCH][FW_MAX_TRAIN_BYTES]; /* pages that no train reaches are never mapped */
 };
 
 fw_udp_def fw_udp_def_default(void)
@@ -34,34 +36,66 @@ fw_udp_def fw_udp_def_default(void)
     return (fw_udp_def){.size = sizeof(fw_udp_def), .spin_ns = FW_US(120)};
 }
 
+/* Only a full datagram waits to see whether another follows it. */
 static void send_ready(fw_udp *udp, int64_t now_ns)
 {
     fw_datagram datagram;
-    for (int i = 0; i < MOST_SENT_AT_ONCE && fw_site_transmit(udp->site, now_ns, &datagram); i++)
-        fw_socket_send(&udp->socket, &datagram.address, datagram.bytes, datagram.size);
+    fw_address to;
+    size_t size = 0, each = 0;
+    for (int i = 0; i < MOST_SENT_AT_ONCE && fw_site_transmit(udp->site, now_ns, &datagram); i++) {
+        if (size > 0 && (datagram.size > each ||
+                         memcmp(&to, &datagram.address, offsetof(fw_address, port) + sizeof to.port) != 0)) {
+            fw_socket_send_train(&udp->socket, &to, udp->train, size, each);
+            size = 0;
+        }
+        if (size == 0 && datagram.size < FULL_BYTES) {
+            fw_socket_send(&udp->socket, &datagram.address, datagram.bytes, datagram.size);
+            continue;
+        }
+        if (size == 0) each = datagram.size, to = datagram.address;
+        memcpy(udp->train + size, datagram.bytes, datagram.size);
+        size += datagram.size;
+        if (datagram.size == each && size < FW_MAX_TRAIN * each) continue;
+        fw_socket_send_train(&udp->socket, &to, udp->train, size, each);
+        size = 0;
+    }
+    if (size > 0) fw_socket_send_train(&udp->socket, &to, udp->train, size, each);
+}
+
+static void hand_over(fw_udp *udp, int64_t now_ns, const fw_arrival *arrival)
+{
+    fw_datagram datagram;
+    datagram.address = arrival->from;
+    size_t at = 0, size = arrival->size < arrival->capacity ? arrival->size : arrival->capacity;
+    do {
+        datagram.size = size - at < arrival->each ? size - at : arrival->each;
+        if (datagram.size <= FW_MAX_DATAGRAM) memcpy(datagram.bytes, arrival->bytes + at, datagram.size);
+        fw_site_receive(udp->site, now_ns, &datagram);
+    } while ((at += arrival->each) < size);
+}
+
+static bool receive(fw_udp *udp)
+{
+    fw_arrival arrivals[FW_MAX_BATCH];
+    for (size_t i = 0; i < FW_MAX_BATCH; i++)
+        arrivals[i].bytes = udp->arrived[i], arrivals[i].capacity = FW_MAX_TRAIN_BYTES;
+    size_t count = fw_socket_receive(&udp->socket, arrivals, FW_MAX_BATCH);
+    int64_t now_ns = count > 0 ? fw_now_ns() : 0;
+    for (size_t i = 0; i < count; i++) hand_over(udp, now_ns, &arrivals[i]);
+    return count > 0;
 }
 
 static bool take_arrivals(fw_udp *udp, int64_t until_ns)
 {
-    until_ns = fw_min(until_ns, fw_site_deadline(udp->site));
+    /* With no time to wait, one system call does. */
     bool readable =
-        fw_socket_wait(&(fw_socket *){&udp->socket}, 1, udp->threaded ? &udp->bell : NULL, until_ns);
+        until_ns == 0 || fw_socket_wait(&(fw_socket *){&udp->socket}, 1, udp->threaded ? &udp->bell : NULL,
+                                        fw_min(until_ns, fw_site_deadline(udp->site)));
     atomic_store(&udp->site->doorbell.asleep, false);
+    bool came = readable && receive(udp);
     if (udp->socket.refused) atomic_store(&udp->refused, true);
     udp->socket.refused = false;
-    if (!readable) return false;
-
-    fw_parcel parcels[FW_MAX_BATCH];
-    for (size_t i = 0; i < FW_MAX_BATCH; i++)
-        parcels[i] = (fw_parcel){.bytes = udp->arrivals[i].bytes, .capacity = FW_MAX_DATAGRAM};
-    size_t count = fw_socket_receive(&udp->socket, parcels, FW_MAX_BATCH);
-    int64_t now_ns = fw_now_ns();
-    for (size_t i = 0; i < count; i++) {
-        udp->arrivals[i].address = parcels[i].from;
-        udp->arrivals[i].size = parcels[i].size;
-        fw_site_receive(udp->site, now_ns, &udp->arrivals[i]);
-    }
-    return count > 0;
+    return came;
 }
 
 void fw_udp_serve(fw_udp *udp, int64_t until_ns)
@@ -73,7 +107,7 @@ void fw_udp_serve(fw_udp *udp, int64_t until_ns)
     int64_t now_ns = fw_now_ns();
     do {
         send_ready(udp, now_ns);
-        if (take_arrivals(udp, until_ns)) return;
+        if (take_arrivals(udp, until_ns > now_ns ? until_ns : 0)) return;
         now_ns = fw_now_ns();
     } while (now_ns < until_ns);
 }
@@ -121,6 +155,7 @@ static fw_status start(fw_udp *udp, const char *address, fw_error *error)
     fw_status status = udp->calls ? fw_address_resolve(address, false, called, &count, error) : FW_OK;
     if (status == FW_OK) status = fw_socket_open(&udp->socket, udp->calls ? NULL : address, error);
     if (status != FW_OK) return status;
+    fw_socket_accept_trains(&udp->socket);
     if (udp->calls) fw_site_call(udp->site, called, count);
 
     fw_doorbell *doorbell = &udp->site->doorbell;
@@ -239,14 +274,16 @@ fw_status fw_udp_close(fw_udp *udp, int64_t patience_ns, fw_error *error)
     }
     int64_t until_ns = fw_now_ns() + fw_within(patience_ns, 0, FW_NEVER);
     fw_site_status status = pass_time(udp, 0);
-    while (status.messages_pending > 0 && status.state != FW_LINK_LEFT && fw_now_ns() < until_ns)
+    while ((status.messages_pending > 0 || status.large_pending > 0 || status.objects_pending) &&
+           status.state != FW_LINK_LEFT && fw_now_ns() < until_ns)
         status = pass_time(udp, until_ns);
     fw_site_leave(udp->site);
     do status = pass_time(udp, FW_NEVER);
     while (status.state != FW_LINK_CLOSED);
     release(udp);
 
-    if (status.messages_pending == 0) return FW_OK;
-    return FW_FAIL(error, FW_ERR_NO_ANSWER, "the far site has not acknowledged %llu events or key updates",
-                   (unsigned long long)status.messages_pending);
+    if (status.messages_pending + status.large_pending == 0) return FW_OK;
+    return FW_FAIL(error, FW_ERR_NO_ANSWER,
+                   "the far site has not acknowledged %llu events, key updates or large updates",
+                   (unsigned long long)(status.messages_pending + status.large_pending));
 }

@@ -60,7 +60,8 @@ static bool plays_off(fw_pair *pair, const fw_crowd_stream *stream, fw_sample *t
     int64_t lag_ns = fw_pair_clock(pair, FW_CALLER) - (now_ns - state->playout.transit_ns);
     int64_t later = stream->ticks - 1 - lag_ns / TICK_NS;
     if (lag_ns < 0 || later < 1 || lag_ns / TICK_NS + 2 > FW_CROWD_MEMORY) return true;
-    const fw_vec3 *a = stream->written[later % FW_CROWD_MEMORY], *b = stream->written[(later - 1) % FW_CROWD_MEMORY];
+    const fw_vec3 *a = stream->written[later % FW_CROWD_MEMORY],
+                  *b = stream->written[(later - 1) % FW_CROWD_MEMORY];
     double share = (double)(lag_ns % TICK_NS) / (double)TICK_NS;
     truth->position_m = fw_add_scaled(a[0], fw_sub(b[0], a[0]), share);
     truth->force_n = fw_add_scaled(a[1], fw_sub(b[1], a[1]), share);
@@ -71,9 +72,13 @@ static size_t keep_piping(fw_crowd_flow *flow)
 {
     uint8_t bytes[LARGE_BYTES] = {0};
     fw_site *site = flow->pair.sides[FW_CALLER].site;
-    while (fw_large_pending(site, flow->pipe_writer) < LARGE_AHEAD && fw_send_large(site, flow->pipe_writer, bytes, sizeof bytes) == FW_OK) continue;
+    while (fw_large_pending(site, flow->pipe_writer) < LARGE_AHEAD &&
+           fw_send_large(site, flow->pipe_writer, bytes, sizeof bytes) == FW_OK)
+        continue;
     size_t total = 0;
-    for (size_t size; fw_next_large(flow->pair.sides[FW_LISTENER].site, flow->pipe_reader, bytes, sizeof bytes, &size) == FW_OK;) total += size;
+    for (size_t size; fw_next_large(flow->pair.sides[FW_LISTENER].site, flow->pipe_reader, bytes,
+                                    sizeof bytes, &size) == FW_OK;)
+        total += size;
     return total;
 }
 
@@ -112,7 +117,8 @@ fw_crowd_figures fw_crowd_run(fw_crowd *crowd, double seconds)
         figures.queue_most_ms = fmax(figures.queue_most_ms, (double)queue_ns * 1e-6);
         if (crowd->downloading) fw_download_step(&crowd->download, &crowd->bottleneck, crowd->now_ns);
         for (size_t turn = 0; turn < crowd->flow_count; turn++) {
-            size_t i = (turn + (size_t)done) % crowd->flow_count; /* so that neither always gets the queue's last place */
+            size_t i = (turn + (size_t)done) %
+                       crowd->flow_count; /* so that neither always gets the queue's last place */
             tick(&crowd->flows[i], (double)done * 1e-3, &scratch, &figures.flows[i]);
         }
     }

@@ -38,8 +38,8 @@ typedef struct {
 } fw_crowd;
 
 typedef struct {
-    double kbit_per_s;       /* offered by the caller */
-    double large_kbit_per_s; /* that came whole */
+    double kbit_per_s;                    /* offered by the caller */
+    double large_kbit_per_s;              /* that came whole */
     double off_percent[FW_CROWD_STREAMS]; /* of ticks played outside the bound */
     fw_fidelity worst[FW_CROWD_STREAMS];
     fw_shedding most_shed;

@@ -1,4 +1,5 @@
-/* A simulated bulk transfer that heeds only loss, as TCP Reno does, and so keeps a bottleneck's queue full. */
+/* A simulated bulk transfer that heeds only loss, as TCP Reno does, and so keeps a bottleneck's queue full.
+ */
 #ifndef FW_SIM_DOWNLOAD_H
 #define FW_SIM_DOWNLOAD_H
 

@@ -33,8 +33,8 @@ typedef struct {
 } fw_flight;
 
 typedef struct fw_lane {
- fw_lane_def def;
- struct fw_lane *bottleneck; /* if set, packets queue for that lane's rate limit instead, among its own */
+    fw_lane_def def;
+    struct fw_lane *bottleneck; /* if set, packets queue for that lane's rate limit instead, among its own */
     fw_random random;
     bool lost_last;
     int64_t busy_until_ns, last_due_ns;

@@ -25,7 +25,9 @@ static inline void fw_scribble_step(fw_scribble *hand)
     hand->velocity_m_per_s = fw_add_scaled(hand->velocity_m_per_s, fw_add(hand->push_m_per_s2, pull), 1e-3);
     hand->position_m = fw_add_scaled(hand->position_m, hand->velocity_m_per_s, 1e-3);
     double depth_m = -0.005 - hand->position_m.y;
-    hand->force_n = depth_m > 0 ? fw_add((fw_vec3){0, 300 * depth_m, 0}, fw_random_vector(&hand->random, 0.025)) : (fw_vec3){0};
+    hand->force_n = depth_m > 0
+                        ? fw_add((fw_vec3){0, 300 * depth_m, 0}, fw_random_vector(&hand->random, 0.025))
+                        : (fw_vec3){0};
 }
 
 #endif

@@ -3,190 +3,177 @@
 #include <math.h>
 
 static const double OPENING_RATE = 32e3, LEAST_RATE = 2e3, MOST_RATE = 2e9;
-static const double FIRST_HEADROOM = 1300, HEADROOM_GROWS_S = 0.65;
-static const double RESUME_SHARE = 0.9, DRAIN_MOST = 0.85, DRAIN_LEAST = 0.5, DRAIN_WITHIN_S = 0.3;
-static const double OVERRUN_SHARE = 0.85, EXCESS_LOSS = 0.1;
-/* The first search for the path's rate is as fast as this much queue allows, in the time that news takes. */
-static const double SEARCH_QUEUE_S = 0.008, NEWS_S = 0.06, SLOWEST_SEARCH = 1.2;
-static const double BASE_CREEP = 0.5e-3; /* more than clocks drift */
-/* A steady stream has little to gain by backing off early, and real paths wander, so it needs more proof. */
-static const int64_t QUEUE_NS = FW_US(1500), STEADY_QUEUE_NS = FW_MS(12);
-static const int64_t CHECK_EVERY_NS = FW_MS(250), MOVED_NS = FW_MS(5);
-static const int64_t NEWS_LASTS_NS = FW_MS(400), LIMIT_LASTS_NS = FW_SECONDS(10),
-                     LOSS_STRETCH_NS = FW_MS(200);
-enum { LOSS_STRETCH_PACKETS = 100 };
 
-/* What passes the bottleneck: random loss is not the bottleneck's doing. */
+/* Shares of the capacity. */
+static const double DRAIN_MOST = 0.85, DRAIN_LEAST = 0.5, MOST_RESUMED = 0.07;
+static const double WIDENED_FROM = 1.12, WIDENED_SURELY = 1.27;
+static const double DRAIN_WITHIN_S = 0.3, OVERRUN_SHARE = 0.88;
+static const int64_t CHECK_EVERY_NS = FW_MS(250), MOVED_NS = FW_MS(5), SETTLES_NS = FW_MS(250);
+enum { CHECKS_TO_DISOWN = 2, CHECKS_TO_NARROW = 4 };
+
+static const int64_t STANDS_NS = FW_MS(700), CREEPS_WITHIN_NS = FW_SECONDS(3);
+enum { RISES_TO_CUT = 3, CREEPS_TO_CUT = 3 };
+
+/* Growth, each second. A first search is as fast as the given queue allows in the time that news takes. */
+static const double FIRST_HEADROOM = 1300, HEADROOM_GROWTH = 1, WIDENED_GROWTH = 1.8;
+static const double SEARCH_QUEUE_S = 0.006, NEWS_S = 0.06, SLOWEST_SEARCH = 0.6;
+static const int64_t NEWS_LASTS_NS = FW_MS(400), LIMIT_LASTS_NS = FW_SECONDS(10), ALERT_FOR_NS = FW_MS(300);
+
 static double passing(const fw_congestion *congestion)
 {
-    return congestion->delivered.per_s / (1 - congestion->usual_loss);
+    return fw_queue_watch_passing(&congestion->watch, congestion->watch.delivered);
 }
 
-/* The transit above the base that jitter, the path's unrest and a packet's own length cannot explain. */
-static int64_t threshold_ns(const fw_congestion *congestion, double packet_gap_s)
+static void allow(fw_allowance *allowed, double share)
 {
-    double gap_ns = fmin(packet_gap_s, 0.1) * 1e9;
-    double jitters = fw_clamp(gap_ns / 3e6, 0.5, 2.5); /* fewer packets give a worse minimum */
-    return QUEUE_NS +
-           fw_round(gap_ns + jitters * (double)congestion->feedback.jitter_ns + 4 * congestion->unrest_ns);
+    allowed->limited = true;
+    allowed->rate = share * allowed->capacity;
+    allowed->headroom = FIRST_HEADROOM;
 }
 
-static void note_transit(fw_congestion *congestion, const fw_feedback *feedback, double seconds)
+static void allow_to_drain(fw_congestion *congestion)
 {
-    int64_t creep_ns = fw_round(BASE_CREEP * seconds * 1e9);
-    int64_t fall_ns = fw_within(congestion->feedback.transit_ns - feedback->transit_ns, 0, FW_MS(10));
-    if (!congestion->draining) congestion->unrest_ns += ((double)fall_ns - congestion->unrest_ns) / 24;
-    congestion->base_ns = fw_min(congestion->base_ns + creep_ns, feedback->transit_ns);
-    congestion->lowest_ns = fw_min(congestion->lowest_ns + creep_ns, feedback->transit_ns);
-    congestion->queue_ns = feedback->transit_ns - congestion->base_ns;
+    double share = 1 - fw_seconds(congestion->watch.queue_ns) / DRAIN_WITHIN_S;
+    allow(&congestion->allowed,
+          congestion->drain.overran ? fw_clamp(share, DRAIN_LEAST, DRAIN_MOST) : DRAIN_MOST);
 }
 
-/* True if a stretch has just ended with far more loss than usual. */
-static bool note_loss(fw_congestion *congestion, int64_t now_ns, const fw_path_model *path, bool queued)
+static void cut(fw_congestion *congestion, const fw_load *load)
 {
-    int64_t packets = path->far_highest - congestion->judged_counter;
-    if (packets < LOSS_STRETCH_PACKETS || now_ns - congestion->judged_ns < LOSS_STRETCH_NS) return false;
-    double lost = (double)path->out.lost_ever - (double)congestion->judged_lost;
-    double loss = fw_clamp(lost / (double)packets, 0, 0.6), usual = congestion->usual_loss;
-    bool first = congestion->judged_counter == 0;
-    congestion->usual_loss += (loss - usual) * (first && !queued ? 1 : queued ? 0.02 : 0.1);
-    congestion->judged_counter = path->far_highest;
-    congestion->judged_lost = path->out.lost_ever;
-    congestion->judged_ns = now_ns;
-    return !first && loss > usual + EXCESS_LOSS + 0.3 * usual;
-}
-
-/* The thin rate is given up only for a path that has shown itself unable to carry it. */
-static void drain(fw_congestion *congestion, const fw_load *load)
-{
-    double share = fw_clamp(1 - fw_seconds(congestion->queue_ns) / DRAIN_WITHIN_S, DRAIN_LEAST, DRAIN_MOST);
-    double rate = congestion->capacity * (congestion->overran ? share : DRAIN_MOST);
-    double least = congestion->overran ? fmin(load->thin, 0.6 * congestion->capacity)
-                                       : fmin(load->thin, congestion->capacity);
-    congestion->allowed = (fw_allowance){true, fmax(fmax(rate, least), LEAST_RATE), FIRST_HEADROOM};
-}
-
-static void cut(fw_congestion *congestion, double sending, const fw_load *load)
-{
-    if (!congestion->draining) congestion->before = congestion->allowed;
-    congestion->overran = passing(congestion) < OVERRUN_SHARE * sending;
-    congestion->capacity = congestion->overran ? passing(congestion) : sending;
-    congestion->draining = true;
-    congestion->cut_counter = congestion->counter;
-    congestion->checked_ns = 0;
-    drain(congestion, load);
-}
-
-static void resume(fw_congestion *congestion, const fw_load *load)
-{
-    congestion->draining = false;
-    congestion->allowed.rate = fmax(fmax(RESUME_SHARE * congestion->capacity,
-                                         congestion->overran ? 0 : fmin(load->thin, congestion->capacity)),
-                                    LEAST_RATE);
-}
-
-/* Sending less has not shortened the queue, so it is another flow's, or the route has changed. */
-static void disown_queue(fw_congestion *congestion, const fw_load *load, bool restore)
-{
-    congestion->base_ns += congestion->queue_ns;
-    congestion->queue_ns = 0;
-    congestion->draining = false;
-    if (restore) congestion->allowed = congestion->before;
-    else congestion->allowed.rate = fmax(congestion->allowed.rate, load->thin);
-}
-
-static void check_drain(fw_congestion *congestion, int64_t now_ns, const fw_load *load, bool overflowing)
-{
-    if (congestion->checked_ns && now_ns - congestion->checked_ns < CHECK_EVERY_NS && !overflowing) return;
-    int64_t risen_ns = congestion->queue_ns - congestion->checked_queue_ns;
-    bool first = congestion->checked_ns == 0;
-    congestion->checked_ns = now_ns;
-    congestion->checked_queue_ns = congestion->queue_ns;
-    if (first || risen_ns < -MOVED_NS) return;
-
+    fw_drain *drain = &congestion->drain;
     double sending = congestion->sent.per_s;
-    bool rising = risen_ns > MOVED_NS || overflowing;
-    if (passing(congestion) < OVERRUN_SHARE * sending || (rising && congestion->allowed.rate > load->thin))
-        cut(congestion, sending, load);
-    else disown_queue(congestion, load, !rising && !congestion->overran);
+    if (drain->on) sending = fmin(sending, congestion->allowed.rate);
+    else *drain = (fw_drain){.on = true, .before = congestion->allowed};
+    drain->overran = passing(congestion) < OVERRUN_SHARE * sending;
+    drain->counter = congestion->counter;
+    drain->checked = (fw_feedback){0};
+    congestion->allowed.capacity = fmax(drain->overran ? passing(congestion) : sending, LEAST_RATE);
+    drain->sudden = drain->overran && sending > 2 * load->thin;
+    if (drain->sudden) congestion->allowed.least = DRAIN_LEAST * congestion->allowed.capacity;
+    allow_to_drain(congestion);
 }
 
-static void go_on_draining(fw_congestion *congestion, int64_t now_ns, const fw_path_model *path,
-                           const fw_load *load, bool queued, bool overflowing)
+static void undo_cut(fw_congestion *congestion)
 {
-    bool shows = path->far_highest > congestion->cut_counter + FW_METER_BLOCK_PACKETS;
-    if (!shows && !queued && congestion->queued_reports > 0) {
-        /* It went before the cut could have moved it. */
-        congestion->draining = false;
-        congestion->allowed = congestion->before;
-    } else if (!shows) {
-        if (passing(congestion) >= OVERRUN_SHARE * congestion->capacity && !congestion->overran) return;
-        congestion->overran = true;
-        congestion->capacity = fmin(congestion->capacity, passing(congestion));
-        drain(congestion, load);
-    } else if (queued) {
-        check_drain(congestion, now_ns, load, overflowing);
-    } else {
-        resume(congestion, load);
+    congestion->drain.on = false;
+    congestion->allowed = congestion->drain.before;
+}
+
+/* A queue that does not fall when we send less, though all of that arrives, is not ours. */
+static void check_drain(fw_congestion *congestion, const fw_load *load, bool overflowing)
+{
+    fw_drain *drain = &congestion->drain;
+    fw_feedback last = drain->checked, now = congestion->watch.feedback;
+    if (last.far_ns && now.far_ns - last.far_ns < CHECK_EVERY_NS && !overflowing) return;
+    drain->checked = now;
+    if (!last.far_ns || now.transit_ns < last.transit_ns - MOVED_NS) return;
+
+    congestion->watch.delivered = (double)(now.bytes - last.bytes) / fw_seconds(now.far_ns - last.far_ns);
+    bool falls_short = passing(congestion) < OVERRUN_SHARE * congestion->sent.per_s;
+    bool level =
+        now.transit_ns <= last.transit_ns + MOVED_NS && !overflowing && !falls_short && !drain->overran;
+    drain->short_checks = falls_short ? drain->short_checks + 1 : 0;
+    drain->failed_checks += !falls_short;
+    if (drain->short_checks >= CHECKS_TO_NARROW)
+        congestion->allowed.least = DRAIN_LEAST * passing(congestion) + 1;
+    if (!level && drain->failed_checks < CHECKS_TO_DISOWN) {
+        cut(congestion, load);
+        return;
     }
+    fw_queue_watch_disown(&congestion->watch);
+    if (level && drain->failed_checks == 1) undo_cut(congestion);
+    drain->on = false;
+    congestion->allowed.least = 0;
+}
+
+static void go_on_draining(fw_congestion *congestion, const fw_load *load, const fw_signs *signs,
+                           bool overflowing)
+{
+    fw_allowance *allowed = &congestion->allowed;
+    fw_drain *drain = &congestion->drain;
+    bool shows = congestion->watch.highest > drain->counter + FW_METER_BLOCK_PACKETS;
+    if (shows && signs->queued) {
+        check_drain(congestion, load, overflowing);
+    } else if (shows) {
+        drain->on = false;
+        allowed->capacity = fmax(allowed->capacity, allowed->rate);
+        allowed->least = signs->full ? 0 : DRAIN_MOST * allowed->capacity;
+        allow(allowed, DRAIN_MOST + fmin(FIRST_HEADROOM / allowed->capacity, MOST_RESUMED));
+    } else if (signs->clear && congestion->queued) {
+        undo_cut(congestion); /* the queue went before the cut could have moved it */
+    } else if (drain->overran || passing(congestion) < OVERRUN_SHARE * allowed->capacity) {
+        drain->overran = true;
+        allowed->capacity = fw_clamp(passing(congestion), LEAST_RATE, allowed->capacity);
+        if (drain->sudden) allowed->least = DRAIN_LEAST * allowed->capacity;
+        allow_to_drain(congestion);
+    }
+}
+
+/* A delay that leaps and then stays, with everything arriving, is no queue of a steady stream's making. One
+ * that keeps rising is, be it fast or by a creep. */
+static bool overloads_steadily(fw_congestion *congestion, int64_t now_ns, const fw_signs *signs)
+{
+    congestion->rises = signs->queued && signs->rising ? congestion->rises + 1 : 0;
+    if (!signs->queued || !congestion->queued) congestion->queued_ns = now_ns;
+    if (congestion->rises >= RISES_TO_CUT) return true;
+    if (now_ns - congestion->queued_ns < STANDS_NS) return false;
+    congestion->creeps = now_ns - congestion->crept_ns < CREEPS_WITHIN_NS ? congestion->creeps + 1 : 1;
+    congestion->crept_ns = congestion->queued_ns = now_ns;
+    if (congestion->creeps >= CREEPS_TO_CUT) congestion->watch.base_ns = congestion->watch.lowest_ns;
+    else fw_queue_watch_disown(&congestion->watch);
+    return congestion->creeps >= CREEPS_TO_CUT;
 }
 
 static void hear(fw_congestion *congestion, int64_t now_ns, const fw_path_model *path, const fw_load *load)
 {
-    const fw_feedback *feedback = &path->feedback;
-    if (congestion->feedback.far_ns == 0) {
-        congestion->base_ns = congestion->lowest_ns = feedback->transit_ns;
-        congestion->feedback = *feedback;
-        return;
-    }
-    double seconds = fw_seconds(feedback->far_ns - congestion->feedback.far_ns);
-    double bytes = (double)(feedback->bytes - congestion->feedback.bytes);
-    double gap_s = seconds / (double)fw_max(path->far_highest - congestion->heard_counter, 1);
-    int64_t last_queue_ns = congestion->queue_ns;
-    congestion->delivered.per_s = (congestion->delivered.per_s * 0.02 + bytes) / (0.02 + seconds);
-    note_transit(congestion, feedback, seconds);
-    congestion->feedback = *feedback;
-    congestion->heard_counter = path->far_highest;
-    congestion->heard_ns = now_ns;
+    fw_allowance *allowed = &congestion->allowed;
+    if (congestion->drain.on) congestion->drained_ns = now_ns;
+    fw_conduct conduct = {.sent = congestion->sent.per_s,
+                          .limited = allowed->limited,
+                          .draining = now_ns - congestion->drained_ns < SETTLES_NS,
+                          .steady = !allowed->limited && !load->waited};
+    fw_signs signs = fw_queue_watch_hear(&congestion->watch, now_ns, path, &conduct);
+    bool overflowing = signs.lossy && (signs.full || load->backlogged);
 
-    bool probing = load->shedding || load->waited;
-    int64_t above_ns =
-        threshold_ns(congestion, gap_s) + (probing || congestion->draining ? 0 : STEADY_QUEUE_NS);
-    bool queued = congestion->queue_ns > above_ns,
-         full = feedback->transit_ns - congestion->lowest_ns > above_ns;
-    bool overflowing = note_loss(congestion, now_ns, path, full) && (full || load->backlogged);
-
-    if (congestion->draining) {
-        go_on_draining(congestion, now_ns, path, load, queued, overflowing);
-    } else if (queued && (probing || (congestion->queued_reports > 0 &&
-                                      congestion->queue_ns > last_queue_ns - MOVED_NS))) {
-        cut(congestion, congestion->sent.per_s, load);
+    if (congestion->drain.on) {
+        go_on_draining(congestion, load, &signs, overflowing);
+    } else if (conduct.steady ? overloads_steadily(congestion, now_ns, &signs) : signs.queued) {
+        cut(congestion, load);
     } else if (overflowing) {
-        cut(congestion, congestion->sent.per_s, load);
+        cut(congestion, load);
         /* With no queue to show for it, as behind a policer, loss slows only what can wait. */
-        if (!full)
-            congestion->allowed.rate = congestion->capacity =
-                fmax(congestion->allowed.rate, load->wanted / RESUME_SHARE);
+        if (!signs.full) allowed->rate = allowed->capacity = fmax(allowed->rate, load->wanted / DRAIN_MOST);
     }
-    congestion->queued_reports = queued ? congestion->queued_reports + 1 : 0;
+    congestion->queued = signs.queued;
+    congestion->heard_ns = now_ns;
 }
 
 static void grow(fw_congestion *congestion, double seconds, const fw_path_model *path, const fw_load *load)
 {
     fw_allowance *allowed = &congestion->allowed;
-    /* Short bursts are too short for the meter to judge, so they earn only so much. */
+    /* A short burst is over before the meter can judge it, so it earns only so much. */
     double earned = (load->backlogged ? 3 : load->waited ? 2 : 0) * congestion->sent.per_s;
-    double most = fmin(fmax(earned, allowed->limited ? 1.5 * load->wanted : 0), MOST_RATE);
-    double step;
+    double most = fmin(fmax(earned, allowed->limited ? 1.5 * load->wanted : 0), MOST_RATE), growth;
     if (allowed->limited) {
-        step = allowed->headroom * seconds / HEADROOM_GROWS_S;
-        allowed->headroom = fmin(allowed->headroom + step, allowed->rate);
+        double widened = (allowed->rate / allowed->capacity - WIDENED_FROM) / (WIDENED_SURELY - WIDENED_FROM);
+        growth = fmax(HEADROOM_GROWTH * allowed->headroom,
+                      WIDENED_GROWTH * allowed->rate * fw_clamp(widened, 0, 1));
+        allowed->headroom = fmin(allowed->headroom * (1 + HEADROOM_GROWTH * seconds), allowed->rate);
     } else {
         double news_s = NEWS_S + (path->out.delay_ns + path->in.delay_ns) * 1e-9;
-        step = (allowed->rate + load->streams) * seconds *
-               fmax(2 * SEARCH_QUEUE_S / (news_s * news_s), SLOWEST_SEARCH);
+        growth =
+            (allowed->rate + load->streams) * fmax(2 * SEARCH_QUEUE_S / (news_s * news_s), SLOWEST_SEARCH);
     }
-    allowed->rate = fmax(allowed->rate, fmin(allowed->rate + step, most));
+    allowed->rate = fmax(allowed->rate, fmin(allowed->rate + growth * seconds, most));
+}
+
+/* What is known of a path grows old when nothing tests it. */
+static void age(fw_congestion *congestion, const fw_load *load)
+{
+    fw_allowance *allowed = &congestion->allowed;
+    double known = allowed->rate - (allowed->limited ? load->streams : 0),
+           used = congestion->sent.per_s - load->streams;
+    *allowed = (fw_allowance){.rate = fmax(OPENING_RATE, fmin(known, fmax(known / 2, 4 * used)))};
 }
 
 void fw_congestion_steer(fw_congestion *congestion, int64_t now_ns, double seconds, const fw_path_model *path,
@@ -194,17 +181,22 @@ void fw_congestion_steer(fw_congestion *congestion, int64_t now_ns, double secon
 {
     fw_allowance *allowed = &congestion->allowed;
     fw_gauge_turn(&congestion->sent, seconds);
-    if (fw_congestion_has_news(congestion, path)) hear(congestion, now_ns, path, load);
-    if (!congestion->draining && congestion->queued_reports == 0 &&
-        now_ns - congestion->heard_ns < NEWS_LASTS_NS)
+    if (fw_queue_watch_has_news(&congestion->watch, path)) hear(congestion, now_ns, path, load);
+    if (!congestion->drain.on && !congestion->queued && now_ns - congestion->heard_ns < NEWS_LASTS_NS)
         grow(congestion, fmin(seconds, 0.05), path, load);
+    if (allowed->limited)
+        allowed->rate =
+            fmax(allowed->rate,
+                 fmax(allowed->least > 0 ? fmin(allowed->least, load->thin) : load->thin, LEAST_RATE));
 
-    if (load->shedding || load->waited || congestion->draining) congestion->needed_ns = now_ns;
-    if (allowed->rate == 0 || now_ns - fw_max(congestion->needed_ns, congestion->aged_ns) > LIMIT_LASTS_NS) {
-        /* What is known of the path has grown old. */
-        double others = fmax(congestion->sent.per_s - load->streams, 0);
-        double known = allowed->rate - (allowed->limited ? load->streams : 0);
-        *allowed = (fw_allowance){.rate = fmax(OPENING_RATE, fmin(known, fmax(known / 2, 4 * others)))};
-        congestion->aged_ns = now_ns;
-    }
+    if (load->shedding || load->waited || congestion->drain.on) congestion->needed_ns = now_ns;
+    if (allowed->rate > 0 && now_ns - fw_max(congestion->needed_ns, congestion->aged_ns) < LIMIT_LASTS_NS)
+        return;
+    congestion->aged_ns = now_ns;
+    age(congestion, load);
+}
+
+bool fw_congestion_alert(const fw_congestion *congestion, int64_t now_ns)
+{
+    return congestion->queued || now_ns - congestion->needed_ns < ALERT_FOR_NS;
 }

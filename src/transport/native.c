@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-static const int64_t PLAN_EVERY_NS = FW_MS(20), BACKLOG_NS = FW_MS(25), PROBING_FOR_NS = FW_MS(300);
-/* Of the rate, these are kept from the streams: for reports, at most for messages, and at least for pipes. */
-static const double FOR_REPORTS = 0.02, FOR_MESSAGES = 0.25, FOR_PIPES = 0.06;
-static const double TABLE_PACKING = 1.05, STREAMS_BURST_S = 0.005;
+static const int64_t PLAN_EVERY_NS = FW_MS(20), BACKLOG_NS = FW_MS(25);
+/* Of the rate, these are kept from the streams: at most for messages and for control, and at least for pipes.
+ */
+static const double FOR_MESSAGES = 0.25, FOR_PIPES = 0.06;
+static const double TABLE_PACKING = 1.05, THIN_ALLOWANCE = 1.15, STREAMS_BURST_S = 0.005;
 
 /* Takes the highest stream out of *left, so that the coupling's wave goes first. */
 static fw_outflow *next_outflow(const fw_native *native, uint64_t *left)
@@ -40,19 +41,17 @@ static void steer(fw_native *native, int64_t now_ns, double seconds, const fw_pa
     const fw_plan *plan = &native->pace.plan;
     fw_load load = {
         .streams = fw_gauge_turn(&native->streams_bytes, seconds),
-        .wanted =
-            (plan->wanted + fmin(messages, FOR_MESSAGES * plan->wanted)) / (1 - FOR_REPORTS - FOR_PIPES),
-        .thin = plan->thin / (1 - FOR_REPORTS) + fmin(messages, FOR_MESSAGES * plan->thin),
+        .wanted = (plan->wanted + fmin(messages, FOR_MESSAGES * plan->wanted)) / (1 - FOR_PIPES),
+        .thin = THIN_ALLOWANCE * plan->thin + fmin(messages, FOR_MESSAGES * plan->thin),
         .shedding = plan->shedding != FW_SHED_NOTHING,
         .waited = bulk->waited,
         .backlogged = bulk->waiting_since_ns && now_ns - bulk->waiting_since_ns >= BACKLOG_NS,
     };
     bulk->waited = false;
     fw_congestion_steer(&native->congestion, now_ns, seconds, path, &load);
-    native->probing = now_ns - native->congestion.needed_ns < PROBING_FOR_NS;
     fw_bulk_set_rate(bulk, now_ns, native->congestion.allowed.rate);
     bulk->parcels.overdue_after_ns =
-        native->pace.outlook.answer_within_ns + native->congestion.queue_ns + 2 * FW_RECEIPT_DELAY_NS;
+        native->pace.outlook.answer_within_ns + native->congestion.watch.queue_ns + 2 * FW_RECEIPT_DELAY_NS;
 }
 
 static void plan(fw_native *native, int64_t now_ns, const fw_path_model *path)
@@ -60,7 +59,8 @@ static void plan(fw_native *native, int64_t now_ns, const fw_path_model *path)
     double seconds = fw_seconds(fw_within(now_ns - native->planned_ns, 0, FW_SECONDS(1)));
     native->planned_ns = now_ns;
     native->pace.outlook = fw_path_outlook(path);
-    double messages = 1.2 * fw_gauge_turn(&native->bulk.message_bytes, seconds);
+    double messages = 1.2 * fw_gauge_turn(&native->bulk.message_bytes, seconds) +
+                      fw_gauge_turn(&native->control_bytes, seconds);
     steer(native, now_ns, seconds, path, messages);
 
     fw_claim claims[FW_WIRE_STREAMS + FW_MAX_TABLES];
@@ -78,8 +78,8 @@ static void plan(fw_native *native, int64_t now_ns, const fw_path_model *path)
     }
 
     double rate = native->congestion.allowed.limited ? native->congestion.allowed.rate : 0;
-    rate -= rate * (FOR_REPORTS + (fw_bulk_piping(&native->bulk, now_ns) ? FOR_PIPES : 0)) +
-            fmin(messages, FOR_MESSAGES * rate);
+    rate -=
+        rate * (fw_bulk_piping(&native->bulk, now_ns) ? FOR_PIPES : 0) + fmin(messages, FOR_MESSAGES * rate);
     native->pace.plan = fw_shed(claims, count, rate);
     rate = fmax(rate - native->pace.plan.tables, rate / 1000);
     fw_bucket_set(&native->streams_bucket, now_ns, rate, rate * STREAMS_BURST_S);
@@ -90,7 +90,7 @@ static void plan(fw_native *native, int64_t now_ns, const fw_path_model *path)
 void fw_native_prepare(fw_native *native, int64_t now_ns, const fw_path_model *path)
 {
     if (now_ns - native->planned_ns >= PLAN_EVERY_NS || now_ns < native->planned_ns ||
-        fw_congestion_has_news(&native->congestion, path))
+        fw_queue_watch_has_news(&native->congestion.watch, path))
         plan(native, now_ns, path);
     native->pace.gate_ns = native->samples_left ? 0 : fw_bucket_when(&native->streams_bucket, 0);
     for (uint64_t left = atomic_load(&native->writing); left;)
@@ -120,15 +120,18 @@ void fw_native_fill(fw_native *native, int64_t now_ns, fw_packet *packet)
     native->streams_size = packet->size > before ? FW_ENVELOPE + packet->size - before : 0;
     fw_inbox_fill(&native->inbox, now_ns, packet);
     fw_parcels_sign(&native->bulk.parcels, now_ns, packet);
-    size_t unpaid = native->congestion.allowed.limited ? 0 : native->streams_size;
+    size_t before_bulk = packet->size, unpaid = native->congestion.allowed.limited ? 0 : native->streams_size;
     fw_bulk_fill(&native->bulk, now_ns, &native->pace.outlook, native->pace.plan.shedding == FW_SHED_NOTHING,
                  (double)(FW_ENVELOPE + packet->size - unpaid), packet);
+    if (packet->size > before_bulk)
+        native->bulk_size = packet->size - before_bulk + (native->streams_size ? 0 : FW_ENVELOPE);
 }
 
 void fw_native_pay(fw_native *native, int64_t now_ns, int64_t counter, size_t size)
 {
     double bytes = (double)(size + FW_IP_UDP_HEADERS), streams = (double)native->streams_size;
-    native->streams_size = 0;
+    native->control_bytes.counted += fmax(bytes - streams - (double)native->bulk_size, 0);
+    native->streams_size = native->bulk_size = 0;
     native->congestion.counter = counter;
     native->congestion.sent.counted += bytes;
     native->streams_bytes.counted += streams;
@@ -160,6 +163,7 @@ void fw_native_describe(const fw_native *native, fw_site_status *status)
     const fw_allowance *allowed = &native->congestion.allowed;
     status->shedding = native->pace.plan.shedding;
     status->allowed_kbit_per_s = allowed->limited ? allowed->rate * 8e-3 : 0;
+    status->objects_pending = fw_parcels_objects_pending(&native->bulk.parcels);
     status->samples_sent = native->pace.counts.sent;
     status->samples_dropped = native->pace.counts.dropped;
     status->samples_thinned = native->pace.counts.thinned;

@@ -22,11 +22,11 @@ typedef struct {
     fw_congestion congestion;
     fw_pace pace;
     fw_bucket streams_bucket;
-    fw_gauge streams_bytes;
+    fw_gauge streams_bytes, control_bytes;
     int64_t planned_ns;
-    size_t streams_size; /* what the samples cost in the packet being made, with its envelope */
-    bool samples_left;   /* that were due and did not fit, so the gate stays open */
-    bool probing;        /* the rate holds something back, so news of the path should come quickly */
+    size_t streams_size,
+        bulk_size;     /* what each costs in the packet being made; one of them pays the envelope */
+    bool samples_left; /* that were due and did not fit, so the gate stays open */
 } fw_native;
 
 void fw_native_on_frame(fw_native *native, int64_t now_ns, const fw_path_model *path, uint8_t type,

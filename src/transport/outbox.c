@@ -8,7 +8,8 @@ enum { LEAST_COPIES = 2, MOST_COPIES = 8 };
  * the second wait longer for a ride, which beside a thin stream saves most of their cost. */
 static const double LATE_SHARE = 6e-3, LOST_SHARE = 5e-5;
 static const int64_t LEAST_GAP_NS = FW_US(800), MOST_GAP_NS = FW_MS(20);
-static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), QUICK_ROUND_NS = FW_MS(13), LONG_WAIT_NS = FW_MS(20), LONGEST_ROUND_NS = FW_SECONDS(2);
+static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), QUICK_ROUND_NS = FW_MS(13), LONG_WAIT_NS = FW_MS(20),
+                     LONGEST_ROUND_NS = FW_SECONDS(2);
 
 /* After this many rounds the far site is gone or has no room. The oldest message then asks for all. */
 enum { ROUNDS_BEFORE_PARKING = 3 };
@@ -134,7 +135,10 @@ static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw
     int64_t gap_ns = fw_round(delivery->copies * fw_clamp(outlook->burst, 1, 100) * 0.4e6);
     delivery->ride_ns = now_ns + fw_within(gap_ns, LEAST_GAP_NS, MOST_GAP_NS);
     unsigned quick = copies_wanted(outlook, LATE_SHARE);
-    delivery->due_ns = fw_max(delivery->ride_ns + WAIT_FOR_RIDE_NS, delivery->copies < quick ? delivery->round_began_ns + QUICK_ROUND_NS * delivery->copies / (quick - 1) : now_ns + LONG_WAIT_NS);
+    delivery->due_ns = fw_max(delivery->ride_ns + WAIT_FOR_RIDE_NS,
+                              delivery->copies < quick
+                                  ? delivery->round_began_ns + QUICK_ROUND_NS * delivery->copies / (quick - 1)
+                                  : now_ns + LONG_WAIT_NS);
     if (delivery->copies >= copies_wanted(outlook, LOST_SHARE)) end_round(delivery, outlook);
 }
 

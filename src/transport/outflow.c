@@ -278,7 +278,7 @@ fw_claim fw_outflow_claim(fw_outflow *outflow, int64_t now_ns, double seconds, c
         claim.frames_per_s = 1 / fw_seconds(outflow->period_ns);
         claim.content = claim.frames_per_s * earlier;
         claim.repeats = claim.frames_per_s * fw_repeats_bytes(&outflow->repeats, outlook, newest, earlier);
-        claim.thin = fmin(claim.content, 2.5 * earlier / fw_seconds(FW_LONGEST_WAIT_NS));
+        claim.thin = fmin(claim.content, 2 * earlier / fw_seconds(FW_LONGEST_WAIT_NS));
     } else {
         /* A stream that its share holds back asks for more than it has had. */
         claim.frames_per_s = fmax(frames, 1e-3);

@@ -18,14 +18,20 @@ static void *reader(const fw_parcels *parcels, unsigned number)
     return atomic_load_explicit(&parcels->readers[number], memory_order_acquire);
 }
 
+static bool unheard(const fw_parcels *parcels, unsigned sender)
+{
+    int64_t since_ns = parcels->unsigned_since_ns[sender];
+    return since_ns && parcels->sent_ns[sender] - since_ns > ROUNDS_BEFORE_ASKING * parcels->overdue_after_ns;
+}
+
 int64_t fw_parcels_ready_ns(const fw_parcels *parcels, unsigned sender)
 {
     const void *own = writer(parcels, sender);
     bool due = is_table(sender) ? fw_board_has_due(&((const fw_table *)own)->board) : fw_pipe_has_due(own);
     if (!due || fw_ledger_full(&parcels->ledger)) return FW_NEVER;
-    int64_t since_ns = parcels->unsigned_since_ns[sender], sent_ns = parcels->sent_ns[sender];
-    bool unheard = since_ns && sent_ns - since_ns > ROUNDS_BEFORE_ASKING * parcels->overdue_after_ns;
-    return unheard || (!is_table(sender) && fw_pipe_blocked(own)) ? sent_ns + ASK_EVERY_NS : 0;
+    return unheard(parcels, sender) || (!is_table(sender) && fw_pipe_blocked(own))
+               ? parcels->sent_ns[sender] + ASK_EVERY_NS
+               : 0;
 }
 
 void fw_parcels_fill(fw_parcels *parcels, unsigned sender, int64_t now_ns, size_t enough, fw_packet *packet)
@@ -49,6 +55,7 @@ void fw_parcels_fill(fw_parcels *parcels, unsigned sender, int64_t now_ns, size_
     fw_ledger_add(&parcels->ledger, &note);
     if (!parcels->unsigned_since_ns[sender]) parcels->unsigned_since_ns[sender] = now_ns;
     parcels->sent_ns[sender] = now_ns;
+    parcels->open[sender]++;
 }
 
 static int64_t expiry_ns(const fw_parcels *parcels)
@@ -61,6 +68,7 @@ void fw_parcels_expire(fw_parcels *parcels, int64_t now_ns)
 {
     while (expiry_ns(parcels) <= now_ns) {
         const fw_parcel_note *note = fw_ledger_close(&parcels->ledger, parcels->ledger.settled + 1);
+        parcels->open[note->sender]--;
         if (is_table(note->sender)) fw_table_on_loss(writer(parcels, note->sender), note);
         else fw_pipe_on_loss(writer(parcels, note->sender), note);
     }
@@ -103,6 +111,7 @@ static void on_receipt(fw_parcels *parcels, fw_in *body)
             body->bytes[bit / 8] >> bit % 8 & 1 ? fw_ledger_close(&parcels->ledger, highest - bit) : NULL;
         if (!note) continue;
         parcels->unsigned_since_ns[note->sender] = 0;
+        parcels->open[note->sender]--;
         if (!is_table(note->sender)) fw_pipe_on_receipt(writer(parcels, note->sender), note);
     }
 }
@@ -127,6 +136,7 @@ void fw_parcels_restart(fw_parcels *parcels)
     parcels->ledger.settled = parcels->ledger.sent;
     parcels->receipts = (fw_receipts){0};
     memset(parcels->unsigned_since_ns, 0, sizeof parcels->unsigned_since_ns);
+    memset(parcels->open, 0, sizeof parcels->open);
     for (unsigned number = 0; number < FW_SENDERS; number++) {
         for (int writes = 0; writes < 2; writes++) {
             void *own = writes ? writer(parcels, number) : reader(parcels, number);
@@ -134,4 +144,23 @@ void fw_parcels_restart(fw_parcels *parcels)
             else if (own) fw_pipe_restart(own);
         }
     }
+}
+
+bool fw_parcels_objects_pending(const fw_parcels *parcels)
+{
+    for (uint64_t left = fw_low_bits(atomic_load(&parcels->writing), FW_MAX_TABLES); left;) {
+        unsigned table = fw_take_lowest(&left);
+        if (!unheard(parcels, table) &&
+            (parcels->open[table] > 0 || fw_parcels_ready_ns(parcels, table) != FW_NEVER))
+            return true;
+    }
+    return false;
+}
+
+uint64_t fw_parcels_large_pending(const fw_parcels *parcels)
+{
+    uint64_t pending = 0;
+    for (uint64_t left = atomic_load(&parcels->writing) >> FW_MAX_TABLES; left;)
+        pending += ((const fw_pipe *)writer(parcels, FW_MAX_TABLES + fw_take_lowest(&left)))->pending;
+    return pending;
 }

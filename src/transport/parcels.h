@@ -21,7 +21,7 @@ typedef struct {
     int64_t overdue_after_ns;
     int64_t
         unsigned_since_ns[FW_SENDERS]; /* when its first parcel since the last signed one left; 0 for none */
-    int64_t sent_ns[FW_SENDERS];
+    int64_t sent_ns[FW_SENDERS], open[FW_SENDERS];
 } fw_parcels;
 
 /* When a sender has something to send. One whose parcels nobody signs for only asks now and then. */
@@ -43,5 +43,11 @@ int64_t fw_parcels_deadline(const fw_parcels *parcels);
 void fw_parcels_on_frame(fw_parcels *parcels, int64_t now_ns, int64_t clock_offset_ns, uint8_t type,
                          fw_in *body);
 void fw_parcels_restart(fw_parcels *parcels);
+
+/* Whether a table that is being signed for has objects due or on their way. */
+bool fw_parcels_objects_pending(const fw_parcels *parcels);
+
+/* Any thread. */
+uint64_t fw_parcels_large_pending(const fw_parcels *parcels);
 
 #endif

@@ -139,7 +139,7 @@ static void put_manner(fw_bits_out *bits, const fw_sample_frame *frame)
     if (!unusual) return;
     fw_put_bits(bits, frame->thinned, 1);
     fw_put_bits(bits, frame->wait_ms != FW_USUAL_WAIT_MS, 1);
- if (frame->wait_ms != FW_USUAL_WAIT_MS) fw_put_bits(bits, frame->wait_ms, WAIT_BITS);
+    if (frame->wait_ms != FW_USUAL_WAIT_MS) fw_put_bits(bits, frame->wait_ms, WAIT_BITS);
     fw_put_bits(bits, frame->incremental, 1);
     if (frame->incremental) fw_put_bits(bits, frame->base, BASE_BITS);
 }

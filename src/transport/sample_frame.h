@@ -6,7 +6,14 @@
 #include "base/bytes.h"
 #include "base/record.h"
 
-enum { FW_MAX_EARLIER = 15, FW_MAX_SPREAD = 31, FW_USUAL_WAIT_MS = 10, FW_MAX_WAIT_MS = 63, FW_NUMBER_BITS = 12, FW_TIME_BITS = 28 };
+enum {
+    FW_MAX_EARLIER = 15,
+    FW_MAX_SPREAD = 31,
+    FW_USUAL_WAIT_MS = 10,
+    FW_MAX_WAIT_MS = 63,
+    FW_NUMBER_BITS = 12,
+    FW_TIME_BITS = 28
+};
 
 typedef struct {
     unsigned earlier; /* samples after the first in `records` */

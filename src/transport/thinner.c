@@ -5,10 +5,11 @@
 #include "transport/bound.h"
 #include "transport/shedding.h"
 
-/* A frame is doubted while the chance that it and all after it were lost is above the first share. The second is
- * the chance of a gap long enough to fade the far force. */
+/* A frame is doubted while the chance that it and all after it were lost is above the first share. The second
+ * is the chance of a gap long enough to fade the far force. */
 static const double DOUBT_SHARE = 0.012, FADE_SHARE = 1e-3;
-/* A frame that corrected a guess by this many bounds is worth a packet to repeat. The rest ride with the next. */
+/* A frame that corrected a guess by this many bounds is worth a packet to repeat. The rest ride with the
+ * next. */
 static const double GROSS_ERROR = 4;
 /* The least time between frames, by how many are doubted. */
 static const int64_t GAP_NS[1 + FW_MOST_DOUBTED] = {0, FW_US(9900), FW_US(6400), FW_US(4900)};
@@ -22,7 +23,7 @@ static bool foreseen(const fw_thinner *thinner, const fw_bound *bound, const fw_
                      const fw_sample *truth)
 {
     for (unsigned i = 0; i <= thinner->doubted && i <= 1; i++) {
- fw_record tip;
+        fw_record tip;
         fw_sample guess;
         if (!fw_history_get(&thinner->knots, thinner->tips[i], &tip)) return false;
         fw_predict(&thinner->knots, &tip, record->time_ns - tip.time_ns, &guess);
@@ -61,7 +62,7 @@ void fw_thinner_inspect(fw_thinner *thinner, const fw_history *history, const fw
 void fw_thinner_add_repeats(const fw_thinner *thinner, const fw_history *history, const fw_bound *bound,
                             fw_knots *knots)
 {
-    for (unsigned lost = 1; lost <= thinner->doubted ; lost++) {
+    for (unsigned lost = 1; lost <= thinner->doubted; lost++) {
         int64_t had = thinner->tips[lost], oldest = knots->numbers[knots->count - 1];
         if (had == 0 || knots->numbers[0] - had > FW_PREDICTION_REACH) return;
         while (knots->count <= FW_MAX_EARLIER &&
@@ -79,7 +80,9 @@ void fw_thinner_add_repeats(const fw_thinner *thinner, const fw_history *history
 static int64_t heartbeat_ns(const fw_outlook *outlook)
 {
     int64_t losses = fw_max(fw_outlook_repeats(outlook, FADE_SHARE, 5), 1);
-    return (FW_TRUSTED_FOR_NS + FW_THIN_GRACE_NS - fw_within(3 * outlook->jitter_ns / 2, FW_MS(3), FW_MS(20))) / (losses + 1);
+    return (FW_TRUSTED_FOR_NS + FW_THIN_GRACE_NS -
+            fw_within(3 * outlook->jitter_ns / 2, FW_MS(3), FW_MS(20))) /
+           (losses + 1);
 }
 
 void fw_thinner_note_sent(fw_thinner *thinner, const fw_sample_frame *frame, int64_t now_ns,
