@@ -9,8 +9,8 @@
 #include <string.h>
 #include <time.h>
 
-enum { VALUES = 7, MOST_OBJECTS = 10000, FRAMES_OF_OBJECTS = 200000, ROUNDS = 9, FLUSH_EVERY = 32 };
-static const double WARM_UP_S = 2.5, ROUND_S = 0.25;
+enum { VALUES = 7, MOST_OBJECTS = 10000, FRAMES_OF_OBJECTS = 200000, ROUNDS = 5, FLUSH_EVERY = 32 };
+static const double WARM_UP_S = 2, ROUND_S = 0.5;
 
 static double motion[FRAMES_OF_OBJECTS * VALUES], received[MOST_OBJECTS * VALUES];
 static uint32_t ids[MOST_OBJECTS];
@@ -105,15 +105,16 @@ static size_t feelwire_tick(const double *poses)
     return count;
 }
 
-static double ns_per_update(size_t (*tick)(const double *poses), size_t *ticks, double seconds)
+static double ns_per_update(size_t (*tick)(const double *poses), double seconds)
 {
+    static size_t ticks;
     size_t count = 0;
     double began_s = cpu_s();
     for (int64_t until_ns = fw_now_ns() + FW_SECONDS(seconds); fw_now_ns() < until_ns;)
-        count += tick(poses_at(++*ticks));
+        count += tick(poses_at(++ticks));
     double spent_s = cpu_s() - began_s;
     size_t last = tick == feelwire_tick ? ids[objects - 1] : objects - 1;
-    require(fabs(received[objects * VALUES - 1] - poses_at(*ticks)[last * VALUES + VALUES - 1]) < 1e-6,
+    require(fabs(received[objects * VALUES - 1] - poses_at(ticks)[last * VALUES + VALUES - 1]) < 1e-6,
             "read back a pose");
     return 1e9 * spent_s / (double)count;
 }
@@ -123,31 +124,35 @@ static int rising(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void compare(size_t count)
+static void open_table(void)
 {
-    objects = count;
-    invent_motion();
-    enet = enet_pair_open();
     pair = site_pair_open(FW_UDP_MANUAL);
     fw_table_def def = fw_table_def_default();
     def.objects = (uint32_t)objects;
     require(!fw_table_writer_open(pair.sites[SENDER], &def, &writer, NULL) &&
                 !fw_table_reader_open(pair.sites[RECEIVER], &def, &reader, NULL),
             "open a table");
+    ns_per_update(feelwire_tick, WARM_UP_S); /* while congestion control finds the path's rate */
+}
 
-    size_t ticks[2] = {0};
+static void compare(size_t count)
+{
+    objects = count;
+    invent_motion();
+
     double theirs[ROUNDS], ours[ROUNDS];
-    ns_per_update(feelwire_tick, &ticks[0], WARM_UP_S); /* while congestion control finds the path's rate */
     for (int round = 0; round < ROUNDS; round++) {
-        ours[round] = ns_per_update(feelwire_tick, &ticks[0], ROUND_S);
-        theirs[round] = ns_per_update(enet_tick, &ticks[1], ROUND_S);
+        open_table();
+        ours[round] = ns_per_update(feelwire_tick, ROUND_S);
+        site_pair_close(&pair);
+        enet = enet_pair_open();
+        theirs[round] = ns_per_update(enet_tick, ROUND_S);
+        enet_pair_close(&enet);
     }
     qsort(ours, ROUNDS, sizeof *ours, rising);
     qsort(theirs, ROUNDS, sizeof *theirs, rising);
     printf("%8zu %14.1f %10.1f %22.1f %8.2f\n", objects, ours[ROUNDS / 2], theirs[ROUNDS / 2],
            1e3 / ours[ROUNDS / 2], theirs[ROUNDS / 2] / ours[ROUNDS / 2]);
-    site_pair_close(&pair);
-    enet_pair_close(&enet);
 }
 
 static void large_updates(void)

@@ -1,4 +1,4 @@
-/* Fields of 0 to 32 bits on top of bytes.h, most significant bit first. */
+/* Fields of 0 to 56 bits on top of bytes.h, most significant bit first. */
 #ifndef FW_BASE_BITS_H
 #define FW_BASE_BITS_H
 
@@ -21,7 +21,7 @@ static inline uint64_t fw_low_bits(uint64_t value, unsigned width)
 }
 
 /* Away from the end of the bytes, both directions move eight at a time, with no branch on the data. */
-static inline void fw_put_bits(fw_bits_out *bits, uint32_t value, unsigned width)
+static inline void fw_put_bits(fw_bits_out *bits, uint64_t value, unsigned width)
 {
     fw_out *out = bits->out;
     bits->waiting = bits->waiting << width | fw_low_bits(value, width);
@@ -46,7 +46,7 @@ static inline void fw_end_bits(fw_bits_out *bits)
     fw_put_bits(bits, 0, (8 - bits->count) % 8);
 }
 
-static inline uint32_t fw_get_bits(fw_bits_in *bits, unsigned width)
+static inline uint64_t fw_get_wide_bits(fw_bits_in *bits, unsigned width)
 {
     fw_in *in = bits->in;
     const uint8_t *at = in->bytes;
@@ -64,7 +64,12 @@ static inline uint32_t fw_get_bits(fw_bits_in *bits, unsigned width)
     in->bytes += end / 8;
     in->left -= end / 8;
     bits->used = end % 8;
-    return (uint32_t)(word >> 1 >> (63 - width));
+    return word >> 1 >> (63 - width);
+}
+
+static inline uint32_t fw_get_bits(fw_bits_in *bits, unsigned width)
+{
+    return (uint32_t)fw_get_wide_bits(bits, width);
 }
 
 /* Small magnitudes of either sign become small numbers: 0, -1, 1, -2 give 0, 1, 2, 3. */
@@ -106,7 +111,7 @@ static inline unsigned fw_take_lowest(uint64_t *bits)
     return place;
 }
 
-enum { FW_WIDTH_BITS = 5, FW_WIDEST_CODE = 31 };
+enum { FW_WIDTH_BITS = 5, FW_WIDEST_CODE = 31, FW_MOST_BITS = 56 };
 
 static inline uint32_t fw_spread_bits(const uint32_t *values, size_t count)
 {
@@ -115,19 +120,36 @@ static inline uint32_t fw_spread_bits(const uint32_t *values, size_t count)
     return all;
 }
 
-/* A width, then each value in that many bits. */
+/* A run is a width, then each value, zigzagged, in that many bits. `spread` has every bit that one of them
+ * has. */
+static inline unsigned fw_run_width(uint32_t spread)
+{
+    unsigned width = fw_bit_width(spread);
+    return width < FW_WIDEST_CODE ? width : 32;
+}
+
+static inline unsigned fw_put_width(fw_bits_out *bits, uint32_t spread)
+{
+    unsigned width = fw_run_width(spread);
+    fw_put_bits(bits, width < 32 ? width : FW_WIDEST_CODE, FW_WIDTH_BITS);
+    return width;
+}
+
+static inline unsigned fw_get_width(fw_bits_in *bits)
+{
+    unsigned width = fw_get_bits(bits, FW_WIDTH_BITS);
+    return width < FW_WIDEST_CODE ? width : 32;
+}
+
 static inline void fw_put_run(fw_bits_out *bits, const uint32_t *values, size_t count)
 {
-    unsigned width = fw_bit_width(fw_spread_bits(values, count));
-    if (width >= FW_WIDEST_CODE) width = 32;
-    fw_put_bits(bits, width == 32 ? FW_WIDEST_CODE : width, FW_WIDTH_BITS);
+    unsigned width = fw_put_width(bits, fw_spread_bits(values, count));
     for (size_t i = 0; i < count; i++) fw_put_bits(bits, fw_zigzag(values[i]), width);
 }
 
 static inline void fw_get_run(fw_bits_in *bits, uint32_t *values, size_t count)
 {
-    unsigned width = fw_get_bits(bits, FW_WIDTH_BITS);
-    if (width == FW_WIDEST_CODE) width = 32;
+    unsigned width = fw_get_width(bits);
     for (size_t i = 0; i < count; i++) values[i] = fw_unzigzag(fw_get_bits(bits, width));
 }
 

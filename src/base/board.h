@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-enum { FW_BOARD_VERSION_BITS = 12 };
+enum { FW_BOARD_STRETCH = 64 }; /* the rows of one word of bits */
 
 typedef struct {
     uint32_t rows, width;
@@ -37,38 +37,11 @@ typedef struct {
     uint64_t marks, count;
 } fw_board_pen;
 
-static inline void fw_board_mark(fw_board_pen *pen)
-{
-    if (pen->marks)
-        atomic_fetch_or_explicit(&pen->board->changed[pen->word], pen->marks, memory_order_release);
-    pen->marks = 0;
-}
-
-/* time_us is below 2^51. The ordering is that of history.c. */
-static inline void fw_board_put(fw_board_pen *pen, uint32_t row, int64_t time_us, const uint32_t *values)
-{
-    size_t width = pen->board->width;
-    _Atomic uint64_t *stamp = &pen->board->stamps[row];
-    _Atomic uint32_t *cells = &pen->board->cells[row * width];
-    uint64_t version =
-        fw_low_bits(atomic_load_explicit(stamp, memory_order_relaxed) + 2, FW_BOARD_VERSION_BITS) | 1;
-    atomic_store_explicit(stamp, 0, memory_order_release);
-    for (size_t i = 0; i < width; i++) atomic_store_explicit(&cells[i], values[i], memory_order_release);
-    atomic_store_explicit(stamp, (uint64_t)time_us << FW_BOARD_VERSION_BITS | version, memory_order_release);
-    if (row / 64 != pen->word) fw_board_mark(pen);
-    pen->word = row / 64;
-    pen->marks |= UINT64_C(1) << row % 64;
-    pen->count++;
-}
+/* Writes `rows` neighbours, whose values lie end to end. time_us is below 2^51. */
+void fw_board_put(fw_board_pen *pen, uint32_t first, size_t rows, int64_t time_us, const uint32_t *values);
 
 /* Returns the board's count of writes. */
-static inline uint64_t fw_board_finish(fw_board_pen *pen)
-{
-    fw_board_mark(pen);
-    uint64_t writes = atomic_load_explicit(&pen->board->writes, memory_order_relaxed) + pen->count;
-    atomic_store_explicit(&pen->board->writes, writes, memory_order_release);
-    return writes;
-}
+uint64_t fw_board_finish(fw_board_pen *pen);
 
 /* The rest is the reader's. */
 
@@ -87,38 +60,14 @@ static inline void fw_board_make_due(fw_board *board, uint32_t row)
     board->due[row / 64] |= UINT64_C(1) << row % 64;
 }
 
-/* Takes the next row that is due, going round, so that each gets its turn. */
-static inline bool fw_board_take(fw_board *board, uint32_t *row)
-{
-    for (uint32_t at = board->at; board->due_words > 0; at = (at / 64 + 1) * 64) {
-        if (at >= board->rows) at = 0;
-        uint64_t *word = &board->due[at / 64], ahead = *word >> at % 64;
-        if (!ahead) continue;
-        *row = at + fw_take_lowest(&ahead);
-        *word ^= UINT64_C(1) << *row % 64;
-        board->due_words -= *word == 0;
-        board->at = *row + 1;
-        return true;
-    }
-    return false;
-}
+/* Finds the next row that is due, going round, so that each gets its turn. Returns how many neighbours are
+ * due from that one on, up to `most`; 0 if no row is. */
+size_t fw_board_next(fw_board *board, size_t most, uint32_t *first);
 
-/* Undoes the last take. */
-static inline void fw_board_give_back(fw_board *board)
-{
-    fw_board_make_due(board, --board->at);
-}
+/* Copies those rows and their times. Returns how many are whole, counting from the first. */
+size_t fw_board_get(const fw_board *board, uint32_t first, size_t rows, int64_t *times_us, uint32_t *values);
 
-/* False if the row has never been written, or is being written. */
-static inline bool fw_board_get(const fw_board *board, uint32_t row, int64_t *time_us, uint32_t *values)
-{
-    size_t width = board->width;
-    const _Atomic uint64_t *stamp = &board->stamps[row];
-    const _Atomic uint32_t *cells = &board->cells[row * width];
-    uint64_t before = atomic_load_explicit(stamp, memory_order_acquire);
-    for (size_t i = 0; i < width; i++) values[i] = atomic_load_explicit(&cells[i], memory_order_acquire);
-    *time_us = (int64_t)(before >> FW_BOARD_VERSION_BITS);
-    return before != 0 && before == atomic_load_explicit(stamp, memory_order_acquire);
-}
+/* Those rows are no longer due. */
+void fw_board_done(fw_board *board, uint32_t first, size_t rows);
 
 #endif

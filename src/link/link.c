@@ -135,7 +135,7 @@ static bool receive_sealed(fw_link *link, int64_t now_ns, const fw_datagram *dat
 
     if (in.counter > link->window.highest) link->far_address = datagram->address;
     fw_window_mark(&link->window, in.counter);
-    fw_path_on_packet(&link->path, now_ns, in.counter, stamp, datagram->size);
+    fw_path_on_packet(&link->path, &link->window, now_ns, in.counter, stamp, datagram->size);
     link->heard_ns = now_ns;
     link->received++;
     return true;

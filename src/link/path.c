@@ -12,15 +12,6 @@ static const double DELAY_GAIN = 1.0 / 8, JITTER_GAIN = 1.0 / 16;
 static const double COUNT_STEPS = 8; /* per packet, on the wire */
 enum { LONGEST_RUN = 64 };           /* the rest of a longer run is an outage, which repeats cannot mend */
 
-void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, uint64_t stamp, size_t size)
-{
-    if (path->counted == 0) {
-        path->counted = path->settling = counter;
-        path->counted_ns = now_ns;
-    }
-    fw_meter_note(&path->meter, now_ns, stamp, size + FW_IP_UDP_HEADERS);
-}
-
 static void note_throughput(fw_direction *direction, uint64_t bytes, double seconds)
 {
     double gain = direction->kbit_per_s > 0 ? seconds / (THROUGHPUT_MEMORY_S + seconds) : 1;
@@ -42,6 +33,18 @@ static void count_loss(fw_path_model *path, const fw_window *window)
     }
     path->counted = fw_max(path->settling, first - 1);
     path->settling = window->highest;
+}
+
+void fw_path_on_packet(fw_path_model *path, const fw_window *window, int64_t now_ns, int64_t counter,
+                       uint64_t stamp, size_t size)
+{
+    if (path->counted == 0) {
+        path->counted = path->settling = counter;
+        path->counted_ns = now_ns;
+    }
+    fw_meter_note(&path->meter, now_ns, stamp, size + FW_IP_UDP_HEADERS);
+    /* At high rates, counters would leave the window before a report judged them. */
+    if (counter - path->settling > FW_WINDOW_PACKETS / 4) count_loss(path, window);
 }
 
 static void count(fw_path_model *path, const fw_window *window, int64_t now_ns)

@@ -48,7 +48,8 @@ typedef struct {
     int64_t answer_within_ns; /* a round trip, generously */
 } fw_outlook;
 
-void fw_path_on_packet(fw_path_model *path, int64_t now_ns, int64_t counter, uint64_t stamp, size_t size);
+void fw_path_on_packet(fw_path_model *path, const fw_window *window, int64_t now_ns, int64_t counter,
+                       uint64_t stamp, size_t size);
 void fw_path_write_report(fw_path_model *path, const fw_window *window, int64_t now_ns, fw_out *body);
 void fw_path_read_report(fw_path_model *path, int64_t now_ns, fw_in *body);
 fw_outlook fw_path_outlook(const fw_path_model *path);

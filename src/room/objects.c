@@ -11,23 +11,23 @@ static void *find(const fw_site *site, void *_Atomic const *ends, uint32_t index
                : NULL;
 }
 
-/* No early exit, so that the compiler can check several at once. */
-static bool all_within(const double *values, size_t count, double limit)
+/* Adding 1.5 * 2^52 leaves the nearest integer in a double's low bits. */
+static const double SHIFT = 0x1.8p52;
+
+static uint64_t bits_of(double value)
 {
-    double outside = 0;
-    for (size_t i = 0; i < count; i++) outside = fabs(values[i]) <= limit ? outside : 1;
-    return outside == 0;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
-/* Adding 1.5 * 2^52 leaves the nearest integer in a double's low bits. */
-static void quantise(const double *values, size_t count, double steps_per_unit, uint32_t *steps)
+/* No early exit, so that the compiler can check several at once. */
+static bool all_fit(const double *values, size_t count, double steps_per_unit)
 {
-    for (size_t i = 0; i < count; i++) {
-        double shifted = values[i] * steps_per_unit + 0x1.8p52;
-        uint64_t bits;
-        memcpy(&bits, &shifted, sizeof bits);
-        steps[i] = (uint32_t)bits;
-    }
+    uint64_t all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= bits_of(values[i] * steps_per_unit + SHIFT) - bits_of(SHIFT + INT32_MIN);
+    return all <= UINT32_MAX;
 }
 
 fw_status fw_write_objects(fw_site *site, fw_table_writer writer, int64_t now_ns, size_t count,
@@ -37,20 +37,24 @@ fw_status fw_write_objects(fw_site *site, fw_table_writer writer, int64_t now_ns
         find(site, site->native.bulk.parcels.writers, writer.index, writer.generation, FW_MAX_TABLES);
     if (!table || !fw_time_fits(now_ns) || (count > 0 && !values) || (!ids && count > table->board.rows))
         return FW_ERR_INVALID;
-    size_t width = table->board.width, chunk = CHUNK_VALUES / width;
+    size_t width = table->board.width;
     double steps_per_unit = fw_power_of_ten(table->decimals);
     for (size_t i = 0; ids && i < count; i++)
         if (ids[i] >= table->board.rows) return FW_ERR_INVALID;
-    if (!all_within(values, count * width, INT32_MAX / steps_per_unit)) return FW_ERR_INVALID;
+    if (!all_fit(values, count * width, steps_per_unit)) return FW_ERR_INVALID;
 
     fw_board_pen pen = {.board = &table->board};
-    for (size_t first = 0; first < count; first += chunk) {
+    for (size_t done = 0, rows; done < count; done += rows) {
         uint32_t steps[CHUNK_VALUES];
-        size_t rows = count - first < chunk ? count - first : chunk;
-        quantise(values + first * width, rows * width, steps_per_unit, steps);
-        for (size_t i = 0; i < rows; i++)
-            fw_board_put(&pen, ids ? ids[first + i] : (uint32_t)(first + i), now_ns / 1000,
-                         steps + i * width);
+        rows = (size_t)fw_min((int64_t)(count - done), (int64_t)(CHUNK_VALUES / width));
+        for (size_t i = 0; i < rows * width; i++)
+            steps[i] = (uint32_t)bits_of(values[done * width + i] * steps_per_unit + SHIFT);
+        for (size_t row = 0, neighbours; row < rows; row += neighbours) {
+            const uint32_t *id = ids ? &ids[done + row] : NULL;
+            for (neighbours = id ? 1 : rows; row + neighbours < rows && id[neighbours] == *id + neighbours;)
+                neighbours++;
+            fw_board_put(&pen, id ? *id : (uint32_t)done, neighbours, now_ns / 1000, steps + row * width);
+        }
     }
     fw_doorbell_ring(&site->doorbell, FW_PARCELS_SOURCE + writer.index, (int64_t)fw_board_finish(&pen));
     return FW_OK;
@@ -65,19 +69,21 @@ fw_status fw_read_objects(fw_site *site, fw_table_reader reader, size_t room, ui
     if (!table || room == 0 || !ids || !values) return FW_ERR_INVALID;
     if (atomic_load_explicit(&table->mismatched, memory_order_relaxed)) return FW_ERR_MISMATCH;
     fw_board *board = &table->board;
-    size_t width = board->width, given = 0;
-    double steps_per_unit = fw_power_of_ten(table->decimals);
+    size_t width = board->width, most = CHUNK_VALUES / width, given = 0;
+    room = room < board->rows ? room : board->rows;
+    double step = 1 / fw_power_of_ten(table->decimals);
     fw_board_collect(board);
-    while (given < room && board->due_words > 0) {
+    uint32_t first;
+    for (size_t rows;
+         (rows = fw_board_next(board, (size_t)fw_min((int64_t)most, (int64_t)(room - given)), &first));) {
         int32_t steps[CHUNK_VALUES];
-        size_t first = given, filled = 0;
-        int64_t time_us;
-        while (given < room && filled + width <= CHUNK_VALUES && fw_board_take(board, &ids[given])) {
-            if (!fw_board_get(board, ids[given], &time_us, (uint32_t *)steps + filled)) continue;
-            if (written_ns) written_ns[given] = FW_US(time_us);
-            given++, filled += width;
-        }
-        for (size_t i = 0; i < filled; i++) values[first * width + i] = steps[i] / steps_per_unit;
+        int64_t times_us[FW_BOARD_STRETCH];
+        rows = fw_board_get(board, first, rows, times_us, (uint32_t *)steps);
+        fw_board_done(board, first, rows ? rows : 1);
+        for (size_t i = 0; i < rows * width; i++) values[given * width + i] = step * steps[i];
+        for (size_t row = 0; row < rows; row++) ids[given + row] = first + (uint32_t)row;
+        for (size_t row = 0; written_ns && row < rows; row++) written_ns[given + row] = FW_US(times_us[row]);
+        given += rows;
     }
     *count = given;
     return given > 0 ? FW_OK : FW_ERR_EMPTY;

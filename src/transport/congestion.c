@@ -14,9 +14,10 @@ enum { CHECKS_TO_DISOWN = 2, CHECKS_TO_NARROW = 4 };
 static const int64_t STANDS_NS = FW_MS(700), CREEPS_WITHIN_NS = FW_SECONDS(3);
 enum { RISES_TO_CUT = 3, CREEPS_TO_CUT = 3 };
 
-/* Growth, each second. A first search is as fast as the given queue allows in the time that news takes. */
+/* Growth, each second. A first search is as fast as the given queue allows in the time that news takes; more
+ * is allowed while the site has no samples to be delayed. */
 static const double FIRST_HEADROOM = 1300, HEADROOM_GROWTH = 1, WIDENED_GROWTH = 1.8;
-static const double SEARCH_QUEUE_S = 0.006, NEWS_S = 0.06, SLOWEST_SEARCH = 0.6;
+static const double SEARCH_QUEUE_S = 0.006, LONE_SEARCH_QUEUE_S = 0.03, NEWS_S = 0.06, SLOWEST_SEARCH = 0.6;
 static const int64_t NEWS_LASTS_NS = FW_MS(400), LIMIT_LASTS_NS = FW_SECONDS(10), ALERT_FOR_NS = FW_MS(300);
 
 static double passing(const fw_congestion *congestion)
@@ -161,8 +162,8 @@ static void grow(fw_congestion *congestion, double seconds, const fw_path_model 
         allowed->headroom = fmin(allowed->headroom * (1 + HEADROOM_GROWTH * seconds), allowed->rate);
     } else {
         double news_s = NEWS_S + (path->out.delay_ns + path->in.delay_ns) * 1e-9;
-        growth =
-            (allowed->rate + load->streams) * fmax(2 * SEARCH_QUEUE_S / (news_s * news_s), SLOWEST_SEARCH);
+        double queue_s = load->streams > LEAST_RATE ? SEARCH_QUEUE_S : LONE_SEARCH_QUEUE_S;
+        growth = (allowed->rate + load->streams) * fmax(2 * queue_s / (news_s * news_s), SLOWEST_SEARCH);
     }
     allowed->rate = fmax(allowed->rate, fmin(allowed->rate + growth * seconds, most));
 }

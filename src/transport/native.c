@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const int64_t PLAN_EVERY_NS = FW_MS(20), BACKLOG_NS = FW_MS(25);
+static const int64_t PLAN_EVERY_NS = FW_MS(20), BACKLOG_NS = FW_MS(25), SHORT_PATH_NS = FW_MS(5);
 /* Of the rate, these are kept from the streams: at most for messages and for control, and at least for pipes.
  */
 static const double FOR_MESSAGES = 0.25, FOR_PIPES = 0.06;
@@ -50,6 +50,7 @@ static void steer(fw_native *native, int64_t now_ns, double seconds, const fw_pa
     bulk->waited = false;
     fw_congestion_steer(&native->congestion, now_ns, seconds, path, &load);
     fw_bulk_set_rate(bulk, now_ns, native->congestion.allowed.rate);
+    bulk->parcels.short_path = native->pace.outlook.answer_within_ns < SHORT_PATH_NS;
     bulk->parcels.overdue_after_ns =
         native->pace.outlook.answer_within_ns + native->congestion.watch.queue_ns + 2 * FW_RECEIPT_DELAY_NS;
 }

@@ -1,7 +1,7 @@
 #include "transport/parcels.h"
 
 static const int64_t ASK_EVERY_NS = FW_MS(200), SIGN_EARLY_NS = FW_MS(10);
-enum { ROUNDS_BEFORE_ASKING = 3, FRAME_HEADER = 3 };
+enum { ROUNDS_BEFORE_ASKING = 3, FRAME_HEADER = 3, SIGNED_TO_TRUST = 1000, MOST_TABLE_PADDING = 96 };
 
 static bool is_table(unsigned number)
 {
@@ -16,6 +16,11 @@ static void *writer(const fw_parcels *parcels, unsigned number)
 static void *reader(const fw_parcels *parcels, unsigned number)
 {
     return atomic_load_explicit(&parcels->readers[number], memory_order_acquire);
+}
+
+static bool trusting(const fw_parcels *parcels)
+{
+    return parcels->short_path && parcels->signed_in_a_row >= SIGNED_TO_TRUST;
 }
 
 static bool unheard(const fw_parcels *parcels, unsigned sender)
@@ -43,14 +48,15 @@ void fw_parcels_fill(fw_parcels *parcels, unsigned sender, int64_t now_ns, size_
     fw_put_varint(&body, (uint64_t)note.serial);
     fw_put_uint(&body, is_table(sender) ? sender : sender - FW_MAX_TABLES, 1);
     size_t wanted = enough > packet->size ? enough - packet->size : 0;
-    if (!(is_table(sender)
-              ? fw_table_write(writer(parcels, sender), parcels->ledger.settled, wanted, &note, &body)
-              : fw_pipe_write(writer(parcels, sender), wanted, &note, &body)))
+    if (!(is_table(sender) ? fw_table_write(writer(parcels, sender), parcels->ledger.settled,
+                                            trusting(parcels), wanted, &note, &body)
+                           : fw_pipe_write(writer(parcels, sender), wanted, &note, &body)))
         return;
 
     /* Datagrams of one size can pass through the kernel as a batch. */
     size_t spare = body.capacity - body.size;
-    if (spare < FW_GRAIN_BYTES) fw_put_bytes(&body, (const uint8_t[FW_GRAIN_BYTES]){0}, spare);
+    if (spare < (is_table(sender) ? MOST_TABLE_PADDING : FW_GRAIN_BYTES))
+        fw_put_bytes(&body, (const uint8_t[MOST_TABLE_PADDING]){0}, spare);
     fw_packet_add(packet, is_table(sender) ? FW_FRAME_OBJECTS : FW_FRAME_FRAGMENT, &body);
     fw_ledger_add(&parcels->ledger, &note);
     if (!parcels->unsigned_since_ns[sender]) parcels->unsigned_since_ns[sender] = now_ns;
@@ -68,6 +74,7 @@ void fw_parcels_expire(fw_parcels *parcels, int64_t now_ns)
 {
     while (expiry_ns(parcels) <= now_ns) {
         const fw_parcel_note *note = fw_ledger_close(&parcels->ledger, parcels->ledger.settled + 1);
+        parcels->signed_in_a_row = 0;
         parcels->open[note->sender]--;
         if (is_table(note->sender)) fw_table_on_loss(writer(parcels, note->sender), note);
         else fw_pipe_on_loss(writer(parcels, note->sender), note);
@@ -85,10 +92,12 @@ void fw_parcels_sign(fw_parcels *parcels, int64_t now_ns, fw_packet *packet)
         pipes[i] = reader(parcels, FW_MAX_TABLES + i);
         reading |= (uint64_t)(pipes[i] != NULL) << i;
     }
-    fw_put_varint(&body, reading);
+    fw_put_varint(&body, reading << 1 | parcels->broken);
     while (reading) fw_put_varint(&body, (uint64_t)fw_pipe_window(pipes[fw_take_lowest(&reading)]));
     fw_receipts_write(&parcels->receipts, &body);
-    if (fw_packet_add(packet, FW_FRAME_RECEIPT, &body)) fw_receipts_note_sent(&parcels->receipts);
+    if (!fw_packet_add(packet, FW_FRAME_RECEIPT, &body)) return;
+    fw_receipts_note_sent(&parcels->receipts);
+    parcels->broken = false;
 }
 
 int64_t fw_parcels_deadline(const fw_parcels *parcels)
@@ -98,7 +107,8 @@ int64_t fw_parcels_deadline(const fw_parcels *parcels)
 
 static void on_receipt(fw_parcels *parcels, fw_in *body)
 {
-    for (uint64_t reading = fw_low_bits((uint64_t)fw_get_varint(body), FW_MAX_PIPES); reading;) {
+    uint64_t flags = (uint64_t)fw_get_varint(body);
+    for (uint64_t reading = fw_low_bits(flags >> 1, FW_MAX_PIPES); reading;) {
         fw_pipe *pipe = writer(parcels, FW_MAX_TABLES + fw_take_lowest(&reading));
         int64_t window = fw_get_varint(body);
         if (pipe && !body->failed) fw_pipe_on_window(pipe, window);
@@ -111,9 +121,11 @@ static void on_receipt(fw_parcels *parcels, fw_in *body)
             body->bytes[bit / 8] >> bit % 8 & 1 ? fw_ledger_close(&parcels->ledger, highest - bit) : NULL;
         if (!note) continue;
         parcels->unsigned_since_ns[note->sender] = 0;
+        parcels->signed_in_a_row++;
         parcels->open[note->sender]--;
         if (!is_table(note->sender)) fw_pipe_on_receipt(writer(parcels, note->sender), note);
     }
+    if (flags & 1 && parcels->signed_in_a_row >= SIGNED_TO_TRUST) fw_parcels_expire(parcels, FW_NEVER - 1);
 }
 
 void fw_parcels_on_frame(fw_parcels *parcels, int64_t now_ns, int64_t clock_offset_ns, uint8_t type,
@@ -126,15 +138,20 @@ void fw_parcels_on_frame(fw_parcels *parcels, int64_t now_ns, int64_t clock_offs
     if (body->failed || number >= (type == FW_FRAME_OBJECTS ? FW_MAX_TABLES : FW_SENDERS)) return;
     void *own = reader(parcels, number);
     if (!own) return;
-    bool taken = is_table(number) ? fw_table_read(own, serial, now_ns, clock_offset_ns, body)
-                                  : fw_pipe_read(own, body);
-    fw_receipts_note(&parcels->receipts, now_ns, serial, taken);
+    fw_table_verdict verdict = is_table(number) ? fw_table_read(own, serial, now_ns, clock_offset_ns, body)
+                               : fw_pipe_read(own, body) ? FW_TABLE_TAKEN
+                                                         : FW_TABLE_REFUSED;
+    fw_receipts_note(&parcels->receipts, now_ns, serial, verdict == FW_TABLE_TAKEN);
+    parcels->broken |= verdict == FW_TABLE_BROKEN;
+    if (parcels->broken) parcels->receipts.due_ns = now_ns;
 }
 
 void fw_parcels_restart(fw_parcels *parcels)
 {
     parcels->ledger.settled = parcels->ledger.sent;
     parcels->receipts = (fw_receipts){0};
+    parcels->signed_in_a_row = 0;
+    parcels->broken = false;
     memset(parcels->unsigned_since_ns, 0, sizeof parcels->unsigned_since_ns);
     memset(parcels->open, 0, sizeof parcels->open);
     for (unsigned number = 0; number < FW_SENDERS; number++) {

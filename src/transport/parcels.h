@@ -19,6 +19,9 @@ typedef struct {
     fw_ledger ledger;
     fw_receipts receipts;
     int64_t overdue_after_ns;
+    bool short_path; /* these two are set by their owner */
+    int64_t signed_in_a_row;
+    bool broken; /* the next receipt says that a table must stop trusting */
     int64_t
         unsigned_since_ns[FW_SENDERS]; /* when its first parcel since the last signed one left; 0 for none */
     int64_t sent_ns[FW_SENDERS], open[FW_SENDERS];

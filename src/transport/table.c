@@ -1,13 +1,23 @@
 #include "transport/table.h"
 
 #include "base/memory.h"
+#include "transport/rows.h"
 
-enum { GROUP = 8, COUNT_BYTES = 2 };
+enum { COUNT_BYTES = 2, STRETCH_HEAD_BYTES = 13, ROWS_BITS = 6 };
 
-/* The first bits of a row. */
-enum { SKIPS = 16, NEW_TIME = 8, INCREMENTAL = 4, SLOT = 2, KEEP = 1, HEAD_BITS = 5 };
+/* The first bits of a stretch: neighbouring rows that have these, and their time, in common. */
+enum {
+    SEVERAL = 64,
+    SKIPS = 32,
+    NEW_TIME = 16,
+    SLOPED = 8,
+    INCREMENTAL = 4,
+    SLOT = 2,
+    KEEP = 1,
+    HEAD_BITS = 7
+};
 
-static const uint32_t ZEROS[FW_MAX_OBJECT_VALUES];
+static const uint32_t ZEROS[FW_STRETCH_VALUES];
 
 bool fw_table_init(fw_table *table, const fw_table_def *def)
 {
@@ -31,95 +41,132 @@ void fw_table_restart(fw_table *table, bool writer)
         if (writer && table->objects[id].newest) fw_board_make_due(&table->board, id);
         table->objects[id] = (fw_object){0};
     }
+    table->last = table->unbroken_after = 0;
     atomic_store(&table->mismatched, false);
 }
 
-static uint32_t *key_row(const fw_table *table, uint32_t id, unsigned slot)
+static uint32_t *key_row(const fw_table *table, uint32_t id, bool slot)
 {
-    return &table->keys[((size_t)id * 2 + slot) * table->board.width];
+    return &table->keys[((size_t)slot * table->board.rows + id) * table->board.width];
 }
 
-/* Counts from the newest key that has come, and makes a new one whenever none is on its way. */
-static unsigned choose_base(const fw_object *object, int64_t settled)
+static fw_basis basis_for(const fw_table *table, uint32_t id, unsigned head)
 {
-    unsigned newer = object->keys[1] > object->keys[0], keeps = object->keys[newer] <= settled;
+    const uint32_t *base = head & INCREMENTAL ? key_row(table, id, head & SLOT) : ZEROS;
+    return (fw_basis){base, head & SLOPED ? key_row(table, id, !(head & SLOT)) : base};
+}
+
+static void keep_rows(fw_table *table, uint32_t id, size_t rows, unsigned head, const uint32_t *values)
+{
+    memcpy(key_row(table, id, !(head & SLOT)), values, rows * table->board.width * sizeof *values);
+}
+
+/* Counts from the newest key that is `sure` to come, and makes a new one whenever none is in doubt. */
+static inline unsigned choose_base(const fw_object *object, int64_t sure, bool trusting)
+{
+    unsigned newer = object->keys[1] > object->keys[0], keeps = object->keys[newer] <= sure;
     unsigned slot = keeps ? newer : !newer;
-    return (object->keys[slot] ? INCREMENTAL : 0U) | (slot ? SLOT : 0U) | (keeps ? KEEP : 0U);
+    return (object->keys[slot] && object->keys[slot] <= sure ? INCREMENTAL : 0U) | (slot ? SLOT : 0U) |
+           (keeps ? KEEP : 0U) | (trusting && object->keys[!newer] ? SLOPED : 0U);
 }
 
-static const uint32_t *base_row(const fw_table *table, uint32_t id, unsigned head)
+/* A frame being written. */
+typedef struct {
+    int64_t serial, sure;
+    bool trusting;
+    uint32_t next, rows; /* the id that follows the last row's */
+    int64_t time_us;
+} frame_state;
+
+static void put_stretch_head(fw_bits_out *bits, unsigned head, size_t rows, uint32_t skipped,
+                             uint32_t later_us)
 {
-    return head & INCREMENTAL ? key_row(table, id, (head & SLOT) != 0) : ZEROS;
+    fw_put_bits(bits, head | (rows > 1 ? SEVERAL : 0U) | (skipped ? SKIPS : 0U) | (later_us ? NEW_TIME : 0U),
+                HEAD_BITS);
+    if (rows > 1) fw_put_bits(bits, rows - 1, ROWS_BITS);
+    if (skipped) fw_put_run(bits, &skipped, 1);
+    if (later_us) fw_put_run(bits, &later_us, 1);
 }
 
-static void keep_key(fw_table *table, uint32_t id, unsigned head, int64_t serial, const uint32_t *values)
+/* Takes as many of these rows as are alike and fit. False if the frame must end before them. */
+static bool put_stretch(fw_table *table, uint32_t id, size_t rows, frame_state *frame, fw_bits_out *bits)
 {
-    unsigned other = !(head & SLOT);
-    if (!(head & KEEP) || serial <= table->objects[id].keys[other]) return;
-    table->objects[id].keys[other] = serial;
-    memcpy(key_row(table, id, other), values, table->board.width * sizeof *values);
+    uint32_t values[FW_STRETCH_VALUES];
+    int64_t times_us[FW_BOARD_STRETCH];
+    fw_object *objects = &table->objects[id];
+    unsigned head = choose_base(objects, frame->sure, frame->trusting);
+    size_t alike = 1, width = table->board.width, used = bits->out->size + STRETCH_HEAD_BYTES;
+    while (alike < rows && (memcmp(objects[alike].keys, objects[alike - 1].keys, sizeof objects->keys) == 0 ||
+                            choose_base(&objects[alike], frame->sure, frame->trusting) == head))
+        alike++;
+    if (id < frame->next || used >= bits->out->capacity) return false;
+    size_t whole = fw_board_get(&table->board, id, alike, times_us, values);
+    if (whole == 0) {
+        fw_board_done(&table->board, id, 1);
+        return true;
+    }
+    for (rows = 1; rows < whole && times_us[rows] == times_us[0];) rows++;
+    int64_t later_us = times_us[0] - frame->time_us;
+    fw_coded_rows coded;
+    rows = fw_rows_code(&coded, values, rows * width, basis_for(table, id, head),
+                        8 * (bits->out->capacity - used)) /
+           width;
+    if (rows == 0 || later_us != fw_wrap32(later_us)) return false;
+
+    put_stretch_head(bits, head, rows, id - frame->next, (uint32_t)later_us);
+    fw_rows_put(&coded, rows * width, bits);
+    if (head & KEEP) keep_rows(table, id, rows, head, values);
+    int64_t serial = frame->serial;
+    for (size_t row = 0; row < rows; row++) {
+        objects[row].newest = serial;
+        if (head & KEEP) objects[row].keys[!(head & SLOT)] = serial;
+    }
+    fw_board_done(&table->board, id, rows);
+    frame->next = id + (uint32_t)rows, frame->time_us = times_us[0], frame->rows += (uint32_t)rows;
+    return true;
 }
 
-static void put_shape(const fw_table *table, fw_out *body)
+static void put_header(const fw_table *table, const frame_state *frame, int64_t settled, fw_out *body)
 {
     fw_put_varint(body, table->board.rows);
     fw_put_uint(body, table->board.width, 1);
     fw_put_uint(body, table->decimals, 1);
+    fw_put_varint(body, (uint64_t)(frame->serial - table->last));
+    fw_put_varint(body, frame->trusting && table->last > settled ? (uint64_t)(frame->serial - settled) : 0);
+    fw_put_varint(body, frame->next);
+    fw_put_varint(body, (uint64_t)frame->time_us);
+    fw_put_uint(body, 0, COUNT_BYTES);
 }
 
-static inline void put_values(fw_bits_out *bits, const uint32_t *values, const uint32_t *base, size_t width)
-{
-    for (size_t at = 0; at < width; at += GROUP) {
-        uint32_t steps[GROUP];
-        size_t count = width - at < GROUP ? width - at : GROUP;
-        for (size_t i = 0; i < count; i++) steps[i] = values[at + i] - base[at + i];
-        fw_put_run(bits, steps, count);
-    }
-}
-
-bool fw_table_write(fw_table *table, int64_t settled, size_t enough, fw_parcel_note *note, fw_out *body)
+bool fw_table_write(fw_table *table, int64_t settled, bool trusting, size_t enough, fw_parcel_note *note,
+                    fw_out *body)
 {
     fw_board *board = &table->board;
-    uint32_t values[FW_MAX_OBJECT_VALUES], id, next = 0, rows = 0;
-    int64_t time_us, last_us = 0, serial = note->serial;
-    size_t count_at = 0;
-    fw_out out = *body; /* a copy that can live in registers */
-    fw_bits_out bits = {.out = &out};
+    frame_state frame = {
+        .serial = note->serial, .sure = trusting ? note->serial : settled, .trusting = trusting};
+    uint32_t id, first_values[FW_MAX_OBJECT_VALUES];
     fw_board_collect(board);
-    while ((rows == 0 || out.size < enough) && fw_board_take(board, &id)) {
-        if (!fw_board_get(board, id, &time_us, values)) continue;
-        if (rows == 0) {
-            put_shape(table, body);
-            fw_put_varint(body, id);
-            fw_put_varint(body, (uint64_t)time_us);
-            count_at = body->size;
-            fw_put_uint(body, 0, COUNT_BYTES);
-            out = *body, note->first = next = id, last_us = time_us;
-        }
-        size_t size_before = out.size;
-        fw_bits_out before = bits;
-        uint32_t skipped = id - next, later_us = (uint32_t)(time_us - last_us);
-        unsigned head =
-            choose_base(&table->objects[id], settled) | (skipped ? SKIPS : 0U) | (later_us ? NEW_TIME : 0U);
-        fw_put_bits(&bits, head, HEAD_BITS);
-        if (skipped) fw_put_run(&bits, &skipped, 1);
-        if (later_us) fw_put_run(&bits, &later_us, 1);
-        put_values(&bits, values, base_row(table, id, head), board->width);
-        if (out.failed || out.size == out.capacity || id < next || time_us - last_us != fw_wrap32(later_us)) {
-            out.size = size_before, out.failed = false, bits = before;
-            fw_board_give_back(board);
-            break;
-        }
-        keep_key(table, id, head, serial, values);
-        table->objects[id].newest = serial;
-        next = id + 1, last_us = time_us, rows++;
+    for (; fw_board_next(board, 1, &frame.next); fw_board_done(board, frame.next, 1))
+        if (fw_board_get(board, frame.next, 1, &frame.time_us, first_values)) break;
+    note->first = frame.next;
+    put_header(table, &frame, settled, body);
+
+    fw_out out = *body;
+    fw_bits_out bits = {.out = &out};
+    size_t most = FW_STRETCH_VALUES / board->width;
+    while (!out.failed && (out.size < enough || frame.rows == 0)) {
+        double wanted = 1 + ((double)enough - (double)out.size) / table->row_bytes;
+        size_t rows = fw_board_next(board, (size_t)fw_clamp(wanted, 1, (double)most), &id);
+        if (rows == 0 || !put_stretch(table, id, rows, &frame, &bits)) break;
     }
-    if (rows == 0) return false;
+    if (frame.rows == 0) return false;
     fw_end_bits(&bits);
-    fw_put_uint(&(fw_out){body->bytes + count_at, COUNT_BYTES, 0, false}, rows, COUNT_BYTES);
+    fw_put_uint(&(fw_out){body->bytes + body->size - COUNT_BYTES, COUNT_BYTES, 0, false}, frame.rows,
+                COUNT_BYTES);
     body->size = out.size;
-    note->count = (uint32_t)(next - note->first);
-    table->row_bytes += ((double)out.size / rows - table->row_bytes) / 8;
+    note->count = (uint32_t)(frame.next - note->first);
+    table->last = note->serial;
+    table->row_bytes += ((double)out.size / frame.rows - table->row_bytes) / 8;
     return true;
 }
 
@@ -141,46 +188,66 @@ double fw_table_demand(fw_table *table, double seconds)
     return fw_gauge_turn(&table->writes, seconds) * table->row_bytes;
 }
 
-static inline void get_values(fw_bits_in *bits, uint32_t *values, const uint32_t *base, size_t width)
+/* What a row of this parcel is good for. One that was overtaken may count from a key that has since been
+ * replaced. */
+enum { IS_KEY = 1, IS_NEWEST = 2 };
+
+static inline unsigned admit_row(fw_object *object, unsigned head, int64_t serial)
 {
-    for (size_t at = 0; at < width; at += GROUP)
-        fw_get_run(bits, values + at, width - at < GROUP ? width - at : GROUP);
-    for (size_t i = 0; i < width; i++) values[i] += base[i];
+    int64_t base = object->keys[(head & SLOT) != 0], *other = &object->keys[!(head & SLOT)];
+    if ((head & INCREMENTAL && (base == 0 || base >= serial)) ||
+        (head & SLOPED && (*other == 0 || *other >= serial)))
+        return 0;
+    unsigned use = 0;
+    if (head & KEEP && serial > *other) *other = serial, use |= IS_KEY;
+    if (serial > object->newest) object->newest = serial, use |= IS_NEWEST;
+    return use;
 }
 
-bool fw_table_read(fw_table *table, int64_t serial, int64_t now_ns, int64_t clock_offset_ns, fw_in *body)
+static void admit_stretch(fw_table *table, uint32_t id, size_t rows, unsigned head, int64_t serial,
+                          int64_t time_us, const uint32_t *values, fw_board_pen *pen)
+{
+    unsigned uses[FW_BOARD_STRETCH];
+    for (size_t row = 0; row < rows; row++) uses[row] = admit_row(&table->objects[id + row], head, serial);
+    for (size_t row = 0, alike; row < rows; row += alike) {
+        for (alike = 1; row + alike < rows && uses[row + alike] == uses[row];) alike++;
+        if (uses[row] & IS_KEY)
+            keep_rows(table, id + (uint32_t)row, alike, head, values + row * table->board.width);
+        if (uses[row] & IS_NEWEST)
+            fw_board_put(pen, id + (uint32_t)row, alike, time_us, values + row * table->board.width);
+    }
+}
+
+fw_table_verdict fw_table_read(fw_table *table, int64_t serial, int64_t now_ns, int64_t clock_offset_ns,
+                               fw_in *body)
 {
     fw_board *board = &table->board;
     bool fits = fw_get_varint(body) == board->rows && fw_get_uint(body, 1) == board->width &&
                 fw_get_uint(body, 1) == table->decimals;
     if (!body->failed) atomic_store_explicit(&table->mismatched, !fits, memory_order_relaxed);
+    int64_t previous = serial - fw_get_varint(body), trusted = fw_get_varint(body);
     int64_t id = fw_get_varint(body), time_us = fw_get_varint(body) - clock_offset_ns / 1000,
             now_us = now_ns / 1000;
-    uint64_t rows = fw_get_uint(body, COUNT_BYTES);
-    if (!fits || body->failed) return false;
+    uint64_t left = fw_get_uint(body, COUNT_BYTES);
+    if (!fits || body->failed) return FW_TABLE_REFUSED;
+    if (trusted && (previous != table->last || table->unbroken_after > serial - trusted))
+        return FW_TABLE_BROKEN;
+    if (serial > table->last && previous != table->last) table->unbroken_after = previous;
+    table->last = fw_max(table->last, serial);
 
-    fw_in in = *body;
-    fw_bits_in bits = {.in = &in};
+    fw_bits_in bits = {.in = body};
     fw_board_pen pen = {.board = board};
-    for (; rows > 0; rows--, id++) {
-        uint32_t head = fw_get_bits(&bits, HEAD_BITS), skipped = 0, later_us = 0,
-                 values[FW_MAX_OBJECT_VALUES];
+    for (size_t rows; left > 0; left -= rows, id += (int64_t)rows) {
+        uint32_t head = fw_get_bits(&bits, HEAD_BITS), skipped = 0, later_us = 0, values[FW_STRETCH_VALUES];
+        rows = head & SEVERAL ? 1 + fw_get_bits(&bits, ROWS_BITS) : 1;
         if (head & SKIPS) fw_get_run(&bits, &skipped, 1);
         if (head & NEW_TIME) fw_get_run(&bits, &later_us, 1);
         id += skipped, time_us += fw_wrap32(later_us);
-        if (id >= board->rows) break;
-        get_values(&bits, values, base_row(table, (uint32_t)id, head), board->width);
-        if (in.failed) break;
-
-        /* A parcel that was overtaken may count from a key that has since been replaced. */
-        fw_object *object = &table->objects[id];
-        int64_t key = object->keys[(head & SLOT) != 0];
-        if (head & INCREMENTAL && (key == 0 || key >= serial)) continue;
-        keep_key(table, (uint32_t)id, head, serial, values);
-        if (serial <= object->newest) continue;
-        object->newest = serial;
-        fw_board_put(&pen, (uint32_t)id, fw_within(time_us, 0, now_us), values);
+        if (rows > left || id + (int64_t)rows > board->rows || rows * board->width > FW_STRETCH_VALUES) break;
+        fw_rows_get(&bits, rows * board->width, basis_for(table, (uint32_t)id, head), values);
+        if (body->failed) break;
+        admit_stretch(table, (uint32_t)id, rows, head, serial, fw_within(time_us, 0, now_us), values, &pen);
     }
     fw_board_finish(&pen);
-    return rows == 0;
+    return left == 0 ? FW_TABLE_TAKEN : FW_TABLE_REFUSED;
 }
