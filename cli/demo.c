@@ -19,7 +19,7 @@ typedef struct {
     cli_network network;
     const char *device, *hand;
     double seconds;
-    bool json;
+    bool thin, json;
 
     cli_demo_stage *stage;
     cli_proxy proxy;
@@ -158,6 +158,7 @@ static fw_status set_stage(demo *self, fw_error *error)
     randombytes_buf(self->stage->key.bytes, sizeof self->stage->key.bytes);
     self->stage->device = *device;
     self->stage->hand = *hand;
+    self->stage->thin = self->thin;
     self->stage->duration_ns = FW_SECONDS(self->seconds);
     return FW_OK;
 }
@@ -177,6 +178,7 @@ int cli_demo(int argc, char **argv)
     cli_add(&syntax, (cli_option){"hand", "NAME", "finger, light, firm or arm", .text = &self.hand});
     cli_add(&syntax,
             (cli_option){"seconds", "N", "how long to run", .number = &self.seconds, .low = 1, .high = 3600});
+    cli_add(&syntax, (cli_option){"thin", NULL, "couple over a thin stream", .flag = &self.thin});
     cli_add_network_options(&syntax, &self.network);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

@@ -80,6 +80,7 @@ int cli_demo_site(cli_demo_stage *stage, int side, const char *address)
 {
     fw_site_def def = fw_site_def_default();
     def.key = stage->key;
+    def.thin_coupling = stage->thin;
     def.device = stage->device.device;
     fw_site *site;
     fw_udp *udp = NULL;

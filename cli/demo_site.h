@@ -20,6 +20,7 @@ typedef struct {
     fw_key key;
     fw_device_model device;
     fw_hand_model hand;
+    bool thin;
     int64_t duration_ns;
     _Atomic int64_t start_ns; /* of the script; 0 until both sites are linked */
     _Atomic bool over;

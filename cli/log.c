@@ -43,7 +43,8 @@ void cli_log_begin_row(cli_log *log, int64_t now_ns, const fw_sample *sample)
     if (!log->file) return;
     if (!log->started) {
         if (!to_stdout(log) && ftruncate(fileno(log->file), 0) != 0) errno = 0; /* a pipe or a device */
-        fprintf(log->file, "time,px,py,pz,fx,fy,fz,event%s\n", log->with_origin ? ",origin,age_ms" : "");
+        fprintf(log->file, "time,px,py,pz,fx,fy,fz,event%s\n",
+                log->with_origin ? ",origin,age_ms,thinned" : "");
         log->started = true;
     }
     int64_t unix_us = fw_max((now_ns + log->unix_offset_ns) / 1000, log->next_us); /* times always rise */
@@ -74,7 +75,8 @@ bool cli_log_end_row(cli_log *log, int64_t now_ns, const fw_reading *reading)
     if (!log->file) return true;
     if (log->events_in_row > 0) fputc('"', log->file);
     if (log->with_origin)
-        fprintf(log->file, ",%s,%.3f", fw_origin_text(reading->origin), (double)reading->age_ns * 1e-6);
+        fprintf(log->file, ",%s,%.3f,%d", fw_origin_text(reading->origin), (double)reading->age_ns * 1e-6,
+                reading->thinned);
     fputc('\n', log->file);
     if (now_ns - log->flushed_ns >= FLUSH_EVERY_NS) {
         fflush(log->file);

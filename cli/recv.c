@@ -16,7 +16,7 @@ typedef struct {
     bool json;
 
     fw_reader reader;
-    uint64_t ticks[FW_STALE + 1], events;
+    uint64_t ticks[FW_STALE + 1], thinned_ticks, events;
     double age_sum_ms; /* over ticks that played real data */
 } receiver;
 
@@ -58,6 +58,7 @@ static bool play_tick(receiver *self, int64_t now_ns, fw_reading *reading)
     bool playing = fw_read(site, self->reader, now_ns, reading) == FW_OK, event = next_event(site, &message);
     if (!playing && !event) return true;
     self->ticks[reading->origin]++;
+    if (reading->thinned && self->thinned_ticks++ == 0) cli_say("the sender is thinning the stream");
     if (reading->origin <= FW_INTERPOLATED) self->age_sum_ms += (double)reading->age_ns * 1e-6;
 
     cli_log_begin_row(&self->log, now_ns, &reading->sample);
@@ -99,6 +100,7 @@ static void summarise(const receiver *self)
         snprintf(name, sizeof name, "ticks_%s", fw_origin_text(origin));
         cli_count(figures, name, self->ticks[origin]);
     }
+    cli_count(figures, "ticks_thinned", self->thinned_ticks);
     cli_figure(figures, "mean_age_ms", real ? self->age_sum_ms / (double)real : NAN);
     cli_figure(figures, "delay_ms", (double)status->in.delay_ns * 1e-6);
     cli_figure(figures, "jitter_ms", (double)status->in.jitter_ns * 1e-6);

@@ -10,8 +10,12 @@ typedef struct {
     cli_log log;
     double wait_s;
     bool json;
+    double bound_mm;
+    fw_writer_def def;
 
     fw_writer writer;
+    fw_fidelity told;
+    int64_t told_ns;
     int64_t ticks_sent;
     size_t events_due, events_queued;
 } sender;
@@ -49,6 +53,20 @@ static fw_status check_receiver(sender *self, fw_error *error)
     return FW_FAIL(error, FW_ERR_NO_ANSWER, "the receiver left before the end");
 }
 
+static void tell_fidelity(sender *self, int64_t now_ns)
+{
+    static const char *const NEWS[] = {"the stream is exact again",
+                                       "the link is narrow: the stream is thinned, within its bound",
+                                       "the link is too narrow: the stream is outside its bound"};
+    fw_writer_status status;
+    fw_writer_get_status(self->endpoint.site, self->writer, &status);
+    if (status.fidelity == self->told ||
+        (status.fidelity < self->told && now_ns - self->told_ns < FW_SECONDS(2)))
+        return;
+    cli_say("%s", NEWS[self->told = status.fidelity]);
+    self->told_ns = now_ns;
+}
+
 static fw_status stream(sender *self, fw_error *error)
 {
     static fw_sample sample;
@@ -67,6 +85,7 @@ static fw_status stream(sender *self, fw_error *error)
                            (long long)self->ticks_sent);
         queue_events(self, now_ns);
         fw_udp_serve(self->endpoint.udp, 0);
+        tell_fidelity(self, now_ns);
 
         cli_log_begin_row(&self->log, now_ns, &sample);
         for (; logged < self->events_due; logged++)
@@ -104,6 +123,7 @@ static void summarise(const sender *self)
     json_t *figures = json_object();
     cli_count(figures, "ticks", (uint64_t)self->ticks_sent);
     cli_count(figures, "samples_dropped", status->samples_dropped);
+    cli_count(figures, "samples_thinned", status->samples_thinned);
     cli_count(figures, "events_acknowledged", self->events_queued - status->messages_pending);
     cli_figure(figures, "round_trip_ms", (double)status->round_trip_ns * 1e-6);
     cli_count(figures, "packets_sent", status->packets_sent);
@@ -114,12 +134,13 @@ static void summarise(const sender *self)
 
 static fw_status run(sender *self, fw_error *error)
 {
-    fw_writer_def def = fw_writer_def_default();
+    self->def.bound.position_m = self->bound_mm * 1e-3;
+    self->told = self->def.thin ? FW_THIN : FW_EXACT;
     fw_status status = cli_endpoint_open(&self->endpoint, error);
     if (status == FW_OK)
         status = cli_log_open(&self->log, (const char *[]){self->recording.path, self->endpoint.key_path}, 2,
                               error);
-    if (status == FW_OK) status = fw_writer_open(self->endpoint.site, &def, &self->writer, error);
+    if (status == FW_OK) status = fw_writer_open(self->endpoint.site, &self->def, &self->writer, error);
     if (status == FW_OK) status = connect_to_receiver(self, error);
     if (status != FW_OK) return status;
     status = stream(self, error);
@@ -130,7 +151,8 @@ static fw_status run(sender *self, fw_error *error)
 
 int cli_send(int argc, char **argv)
 {
-    sender self = {.wait_s = 5};
+    sender self = {.wait_s = 5, .def = fw_writer_def_default()};
+    self.bound_mm = self.def.bound.position_m * 1e3;
     cli_syntax syntax = {
         .usage = "send FILE --to HOST:PORT --key-file KEY [OPTIONS]",
         .about = "Streams a CSV recording in real time, and ends when its events are acknowledged."};
@@ -142,6 +164,14 @@ int cli_send(int argc, char **argv)
                                   .text = &self.log.path});
     cli_add(&syntax, (cli_option){"wait", "SECONDS", "for a silent receiver, at the start and the end",
                                   .number = &self.wait_s, .high = 1e6});
+    cli_add(&syntax, (cli_option){"thin", NULL, "send only what recv could not predict within the bound",
+                                  .flag = &self.def.thin});
+    cli_add(&syntax,
+            (cli_option){"bound-mm", "MM", "the bound on position", .number = &self.bound_mm, .high = 1e3});
+    cli_add(&syntax, (cli_option){"bound-share", "SHARE", "the bound on force, as a share of it...",
+                                  .number = &self.def.bound.share, .high = 1});
+    cli_add(&syntax,
+            (cli_option){"bound-n", "N", "...plus this", .number = &self.def.bound.force_n, .high = 1e3});
     cli_add_recording_options(&syntax, &self.recording);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

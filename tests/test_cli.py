@@ -92,6 +92,31 @@ class Commands(unittest.TestCase):
         self.assertEqual((self.folder / "key").stat().st_mode & 0o777, 0o600)
         self.assertRegex((self.folder / "key").read_text(), r"\A[0-9a-f]{64}\n\Z")
 
+    def test_a_thin_stream_sends_true_samples_ends_on_the_last_and_says_so(self):
+        self.record(600, {9: "tap"})
+        counts = []
+        for bound in ([], ["--bound-mm", 0.01, "--bound-share", 0.01, "--bound-n", 0.005]):
+            recv, address = self.serve("recv", "--key-file", "key", "--out", "played.csv", "--samples", "all.csv")
+            sent = json.loads(self.run_command("send", "in.csv", "--to", address, "--key-file", "key", "--thin",
+                                               *bound, "--json"))
+            played = json.loads(self.finish(recv))
+            counts.append(played["samples"])
+            self.assertEqual(played["samples"] + sent["samples_thinned"] + sent["samples_dropped"], 600)
+            self.assertLessEqual(set(map(tuple, self.values("all.csv"))), set(map(tuple, self.values("in.csv"))))
+            self.assertEqual(self.values("played.csv")[-1], self.values("in.csv")[-1])
+            self.assertEqual(self.events("played.csv"), ["tap"])
+            self.assertEqual(sum(row["thinned"] == "1" for row in self.rows("played.csv")), played["ticks_thinned"])
+            self.assertGreater(played["ticks_thinned"], 0)
+        self.assertLess(counts[0], counts[1])
+
+    def test_a_narrow_link_thins_an_exact_stream_and_both_ends_say_so(self):
+        self.record(60000)
+        recv, server = self.serve("recv", "--key-file", "key")
+        _, address = self.serve("impair", "--to", server, "--rate", 60)
+        send = self.start("send", "in.csv", "--to", address, "--key-file", "key")
+        self.assertTrue(any("narrow" in line for line in send.stderr))
+        self.assertTrue(any("thinning" in line for line in recv.stderr))
+
     def test_more_events_than_the_queue_holds_cross_a_bad_network(self):
         self.record(300, {row: "|".join(f"e{row}.{i}" for i in range(10)) for row in range(300)})
         recv, server = self.serve("recv", "--key-file", "key", "--out", "played.csv")

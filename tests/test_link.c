@@ -270,6 +270,20 @@ TEST(a_goodbye_arrives_through_loss)
     }
 }
 
+TEST(an_idle_link_costs_under_2_kbit)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        world_link(seed, network(20 * (double)seed, 2 * (double)seed, 0));
+        run_ms(5000);
+        uint64_t bytes = world.sides[A].lane.offered_bytes + world.sides[B].lane.offered_bytes;
+        run_ms(60000);
+        bytes = world.sides[A].lane.offered_bytes + world.sides[B].lane.offered_bytes - bytes;
+        assert_at_most((double)bytes * 8 / 60, 2000);
+        assert_string_equal(fw_link_state_text(status(A).state), "up");
+        assert_int_equal(status(A).outages + status(B).outages, 0);
+    }
+}
+
 RUN_TESTS(CASE(connects_through_30_percent_loss_and_stays_up), CASE(a_wrong_key_is_named_at_both_ends),
           CASE(another_version_is_named), CASE(a_dead_peer_is_noticed_in_a_second),
           CASE(a_stream_resumes_after_outages_of_any_length), CASE(either_side_may_change_address),
@@ -277,4 +291,5 @@ RUN_TESTS(CASE(connects_through_30_percent_loss_and_stays_up), CASE(a_wrong_key_
           CASE(a_reader_follows_a_restarted_writer_with_an_earlier_clock),
           CASE(a_blackout_one_way_is_reported_at_both_ends_and_heals), CASE(a_third_site_is_told_busy),
           CASE(a_site_paused_in_its_handshake_holds_nobody_up_and_expires),
-          CASE(replayed_changed_and_cut_packets_do_nothing), CASE(a_goodbye_arrives_through_loss))
+          CASE(replayed_changed_and_cut_packets_do_nothing), CASE(a_goodbye_arrives_through_loss),
+          CASE(an_idle_link_costs_under_2_kbit))

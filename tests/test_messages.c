@@ -209,6 +209,41 @@ TEST(the_widest_key_update_fits)
     assert_memory_equal(message.sample.channels, sample.channels, sizeof sample.channels);
 }
 
+/* Al Osman's mix: one object at 1 kHz and three at 30 Hz, with 5 % keys, at 80 ms and 6 % loss. On top of
+ * that, every copy of some of the first object's keys is lost, at times when the others are silent. */
+TEST(in_the_papers_mix_a_loss_on_one_object_delays_no_other)
+{
+    enum { OBJECTS = 4, TICKS = 30000 };
+    world_link(1, network(80, 0, 0.06));
+    fw_writer writers[OBJECTS];
+    fw_reader readers[OBJECTS];
+    for (uint32_t i = 0; i < OBJECTS; i++) {
+        fw_writer_def def = fw_writer_def_default();
+        def.stream = i, def.keys.every_samples = 20;
+        writers[i] = open_writer_as(def), readers[i] = open_reader(i, FW_PLAYOUT_OFF, 0);
+    }
+    double worst_key_ms[OBJECTS] = {0};
+    int keys[OBJECTS] = {0}, prompt[OBJECTS] = {0};
+    for (int tick = 0; tick < TICKS + 500; tick++, run_ms(1)) {
+        lane_from(A)->loss = tick % 660 > 231 && tick % 660 < 264 ? 1 : 0.06;
+        for (int i = 0; i < OBJECTS; i++) {
+            if (tick < TICKS && (i == 0 || tick % 33 == 0)) write_ramp(writers[i]);
+            if (tick % 33 == 80 % 33 && fw_read(site(B), readers[i], clock_of(B), &reading) == FW_OK)
+                prompt[i] += lag_ms(&reading) < 80.01;
+        }
+        for (; fw_next_message(site(B), &message) == FW_OK; keys[message.stream]++) {
+            reading.sample.position_m = message.sample.position_m;
+            worst_key_ms[message.stream] = fmax(worst_key_ms[message.stream], lag_ms(&reading));
+        }
+    }
+    assert_true(keys[0] == TICKS / 20 && worst_key_ms[0] > 300);
+    for (int i = 1; i < OBJECTS; i++) {
+        assert_int_equal(keys[i], TICKS / 33 / 20);
+        assert_between(worst_key_ms[i], 80, 86);
+        assert_near(prompt[i] * 33.0 / TICKS, 0.94, 0.025); /* all that were not lost themselves */
+    }
+}
+
 RUN_TESTS(CASE(events_survive_loss_duplicates_outages_and_rekeys),
           CASE(an_outage_at_any_moment_of_the_first_handshake_repeats_no_event),
           CASE(events_take_no_round_trip_at_30_percent_loss),
@@ -217,4 +252,4 @@ RUN_TESTS(CASE(events_survive_loss_duplicates_outages_and_rekeys),
           CASE(a_flood_of_large_events_delays_no_sample),
           CASE(on_a_narrow_link_a_flood_takes_only_what_the_samples_leave),
           CASE(a_reader_that_takes_nothing_fills_the_queue_and_loses_nothing),
-          CASE(the_widest_key_update_fits))
+          CASE(the_widest_key_update_fits), CASE(in_the_papers_mix_a_loss_on_one_object_delays_no_other))

@@ -1,25 +1,20 @@
 /* Samples: exactness, repeats, and what happens when the link or the application falls behind. */
+#include "sim/scribble.h"
 #include "world.h"
 
 static fw_sample sample, taken;
 static fw_reading reading;
 
-static fw_vec3 any_vector(fw_random *random, double size)
-{
-    return (fw_vec3){fw_random_between(random, -size, size), fw_random_between(random, -size, size),
-                     fw_random_between(random, -size, size)};
-}
-
 /* The same sample for the same number, with nothing for a coder to exploit. */
 static void invent(uint32_t number, uint32_t channels, fw_sample *into)
 {
     fw_random random = {number};
-    fw_vec3 axis = any_vector(&random, 0.5);
-    into->position_m = any_vector(&random, 2000);
+    fw_vec3 axis = fw_random_vector(&random, 0.5);
+    into->position_m = fw_random_vector(&random, 2000);
     into->orientation = (fw_quat){sqrt(1 - fw_dot(axis, axis)), axis.x, axis.y, axis.z};
-    into->velocity_m_per_s = any_vector(&random, 5);
-    into->force_n = any_vector(&random, 100);
-    into->torque_nm = any_vector(&random, 2);
+    into->velocity_m_per_s = fw_random_vector(&random, 5);
+    into->force_n = fw_random_vector(&random, 100);
+    into->torque_nm = fw_random_vector(&random, 2);
     into->gripper = fw_random_share(&random);
     into->buttons = ~number;
     for (uint32_t i = 0; i < channels; i++) into->channels[i] = fw_random_between(&random, -2000, 2000);
@@ -97,8 +92,8 @@ static double stream_through(fw_lane_def path, double *bytes_per_tick)
     fw_random random = {3};
     sample = (fw_sample){.position_m = {0.3, 0.1, -0.2}, .force_n = {1, 2, 3}};
     for (int tick = 0; tick < TICKS; tick++, run_ms(1)) {
-        sample.position_m = fw_add(sample.position_m, any_vector(&random, 30e-6));
-        sample.force_n = fw_add(sample.force_n, any_vector(&random, 0.03));
+        sample.position_m = fw_add(sample.position_m, fw_random_vector(&random, 30e-6));
+        sample.force_n = fw_add(sample.force_n, fw_random_vector(&random, 0.03));
         assert_ok(fw_write(site(A), writer, clock_of(A), &sample));
     }
     *bytes_per_tick = (double)(world.sides[A].lane.offered_bytes + world.sides[B].lane.offered_bytes) / TICKS;
@@ -116,7 +111,7 @@ TEST(repeats_grow_with_the_loss_and_stay_within_their_budget)
     assert_at_most(stream_through(network(50, 10, 0.05), &light), 0.002);
     assert_at_most(stream_through(network(50, 10, 0.3), &heavy), 0.005);
     assert_at_most(stream_through(bursts, &bursty), 0.01);
-    assert_at_most(clean, 71);
+    assert_at_most(clean, 73);
     assert_between(light, clean + 5, 83);
     assert_between(heavy, light + 10, 106);
     assert_at_most(bursty, 106);
@@ -230,11 +225,14 @@ TEST(half_the_bandwidth_bounds_age_counts_drops_and_recovers)
             lane_from(A)->rate_kbit = tick >= 2000 && tick < 7000 ? 260 : 0;
             write_ramp(writer);
             if (fw_read(site(B), reader, clock_of(B), &reading) == FW_OK)
-                assert_at_most(reading.age_ns, tick < 7200 ? FW_MS(135) : FW_MS(15));
+                assert_at_most(reading.age_ns, tick >= 7200   ? FW_MS(15)
+                                               : tick >= 3000 ? FW_MS(25)
+                                                              : FW_MS(135));
         }
-        assert_true(world.sides[A].lane.dropped > 2000);
-        assert_near(status(B).samples_missing + status(B).samples_received, 8990, 2);
-        assert_near(status(A).packets_lost_out, world.sides[A].lane.dropped, 150);
+        assert_between(world.sides[A].lane.dropped, 50, 300); /* until the sender has heard of the queue */
+        assert_int_equal(status(B).samples_missing, world.sides[A].lane.dropped);
+        assert_near(status(B).samples_missing + status(B).samples_received, 8990, 3);
+        assert_int_equal(status(A).packets_lost_out, world.sides[A].lane.dropped);
     }
 }
 

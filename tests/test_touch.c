@@ -10,6 +10,7 @@ static struct {
     bool stalled;
 } ends[2];
 static double tick_s, most_work_j;
+static bool thin;
 
 static void hold(uint64_t seed, fw_lane_def path, const fw_device_model models[2], const char *hand,
                  double apart_m)
@@ -17,6 +18,7 @@ static void hold(uint64_t seed, fw_lane_def path, const fw_device_model models[2
     fw_pair_def def = fw_pair_def_default(seed, &path);
     for (int side = 0; side < 2; side++) {
         def.sides[side].site.device = models[side].device;
+        def.sides[side].site.thin_coupling = thin;
         ends[side].aim_m = (fw_vec3){0.1 + side * apart_m, -0.05, 0.02};
         ends[side].body = fw_body_at(&models[side], fw_hand_model_named(hand), ends[side].aim_m);
         ends[side].force_n = (fw_vec3){0};
@@ -141,7 +143,8 @@ TEST(stable_at_other_servo_rates)
 /* Without friction or damping in the devices, so that nothing hides energy that the coupling makes. */
 TEST(passive_on_any_network)
 {
-    for (uint64_t seed = 0; seed < 16; seed++) {
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        thin = seed >= 14;
         fw_random random = {seed};
         fw_device_model models[2];
         for (int side = 0; side < 2; side++) {
@@ -159,9 +162,10 @@ TEST(passive_on_any_network)
             move_for(0.4, (fw_vec3){fw_random_between(&random, -0.02, 0.02),
                                     fw_random_between(&random, -0.02, 0.02), 0});
         }
-        assert_true(status(A).samples_received > 1000);
+        assert_true(status(A).samples_received > (thin ? 200 : 1000));
         assert_at_most(most_work_j, 5e-3);
     }
+    thin = false;
 }
 
 TEST(each_hand_feels_the_other_in_three_axes)
@@ -393,6 +397,24 @@ TEST(a_million_ticks_with_everything_stalled_allocate_nothing)
     assert_int_equal(full, 1000000 - FW_MAX_PENDING_MESSAGES);
 }
 
+TEST(thin_coupling_feels_alike_on_a_fifth_of_the_bytes)
+{
+    double force_n[2], bytes[2];
+    for (int i = 0; i < 2; i++) {
+        thin = i == 0;
+        hold_alike(network(25, 2, 0.05), "omega", "firm", 0);
+        rest_for(1);
+        move_for(1, (fw_vec3){0.01, 0, 0});
+        rest_for(2);
+        force_n[i] = ends[B].force_n.x, bytes[i] = (double)world.sides[A].lane.offered_bytes;
+        move_for(1, (fw_vec3){-0.01, 0, 0});
+        rest_for(3);
+        assert_at_most(gap_m(), 0.5e-3);
+    }
+    assert_between(force_n[0] / force_n[1], 0.85, 1.05);
+    assert_at_most(bytes[0], bytes[1] / 5);
+}
+
 RUN_TESTS(CASE(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_and_released),
           CASE(letting_go_at_full_force_makes_no_energy), CASE(stable_at_other_servo_rates),
           CASE(passive_on_any_network), CASE(each_hand_feels_the_other_in_three_axes),
@@ -405,4 +427,5 @@ RUN_TESTS(CASE(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_
           CASE(force_fades_in_time_on_a_servo_clock_that_has_fallen_behind),
           CASE(an_encoder_that_jumps_moves_nobody_abruptly),
           CASE(a_guarded_force_is_limited_ramped_and_faded),
-          CASE(a_million_ticks_with_everything_stalled_allocate_nothing))
+          CASE(a_million_ticks_with_everything_stalled_allocate_nothing),
+          CASE(thin_coupling_feels_alike_on_a_fifth_of_the_bytes))

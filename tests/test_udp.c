@@ -226,8 +226,52 @@ TEST(the_rhythm_is_learnt_and_survives_a_late_tick)
     }
 }
 
+/* Mainly for the thread sanitizer, and for trains of datagrams. A row's values are alike, which shows a torn
+ * one. */
+TEST(objects_and_large_updates_cross_threads_whole_and_closing_waits_for_them)
+{
+    enum { OBJECTS = 500, WIDTH = 7, ROUNDS = 300, LARGE = 3000000 };
+    static double rows[OBJECTS * WIDTH], newest[OBJECTS];
+    static uint32_t ids[OBJECTS];
+    static uint8_t large[2][LARGE];
+    end listener = make_end(1), caller = make_end(1);
+    assert_ok(fw_udp_listen(listener.site, "127.0.0.1:0", NULL, &listener.udp, NULL));
+    assert_ok(call(&caller, "127.0.0.1", fw_udp_port(listener.udp), NULL, PATIENCE_NS));
+    fw_table_def table = fw_table_def_default();
+    fw_pipe_def pipe = fw_pipe_def_default();
+    fw_table_writer writer;
+    fw_table_reader reader;
+    fw_pipe_writer in;
+    fw_pipe_reader out;
+    table.objects = OBJECTS;
+    assert_false(fw_table_reader_open(listener.site, &table, &reader, NULL) ||
+                 fw_pipe_reader_open(listener.site, &pipe, &out, NULL));
+    assert_false(fw_table_writer_open(caller.site, &table, &writer, NULL) ||
+                 fw_pipe_writer_open(caller.site, &pipe, &in, NULL));
+    for (size_t i = 0; i < LARGE; i++) large[0][i] = (uint8_t)(i * i >> 7);
+    assert_ok(fw_send_large(caller.site, in, large[0], LARGE));
+
+    size_t faults = 0, count;
+    for (int round = 1; round <= ROUNDS; round++) {
+        for (size_t i = 0; i < FW_COUNT(rows); i++) rows[i] = round;
+        assert_ok(fw_write_objects(caller.site, writer, fw_now_ns(), OBJECTS, NULL, rows));
+        if (round < ROUNDS) fw_sleep_until(fw_now_ns() + FW_MS(1));
+        else assert_ok(fw_udp_close(caller.udp, PATIENCE_NS, NULL));
+        fw_read_objects(listener.site, reader, OBJECTS, ids, rows, NULL, &count);
+        for (size_t i = 0; i < count; i++)
+            faults += (newest[ids[i]] = rows[i * WIDTH]) != rows[i * WIDTH + WIDTH - 1];
+    }
+    for (size_t id = 0; id < OBJECTS; id++) faults += fabs(newest[id] - ROUNDS) > 1e-9;
+    assert_ok(fw_next_large(listener.site, out, large[1], LARGE, &count));
+    caller.udp = NULL;
+    free_end(&caller);
+    free_end(&listener);
+    assert_true(faults == 0 && count == LARGE && memcmp(large[0], large[1], LARGE) == 0);
+}
+
 RUN_TESTS(CASE(ipv4_and_host_names_in_every_mode), CASE(ipv6),
           CASE(a_listener_answers_from_the_address_that_was_called), CASE(each_failure_has_its_own_message),
           CASE(malformed_addresses_say_what_is_wanted), CASE(servo_network_and_event_threads_share_a_site),
           CASE(opening_and_closing_leaves_nothing_behind),
-          CASE(the_rhythm_is_learnt_and_survives_a_late_tick))
+          CASE(the_rhythm_is_learnt_and_survives_a_late_tick),
+          CASE(objects_and_large_updates_cross_threads_whole_and_closing_waits_for_them))

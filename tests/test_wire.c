@@ -79,17 +79,50 @@ TEST(a_session_matches_the_page)
     fw_site_destroy(listener);
 }
 
+static fw_record numbered(int32_t n)
+{
+    return (fw_record){n, FW_MS(n), 0, {FW_POSITION, 0, 0}, false, {10 * n, -n * n, 7}};
+}
+
 TEST(a_frame_with_repeats_matches_the_page)
 {
     static fw_sample_frame frame = {.earlier = 3, .spread = 3};
-    for (unsigned i = 0; i <= frame.earlier; i++) {
-        int32_t n = 100 - (int32_t)fw_sample_distance(&frame, i);
-        frame.records[i] = (fw_record){n, FW_MS(n), 0, {FW_POSITION, 0, 0}, false, {10 * n, -n * n, 7}};
-    }
+    for (unsigned i = 0; i <= frame.earlier; i++)
+        frame.records[i] = numbered(100 - (int32_t)fw_sample_distance(&frame, i));
     uint8_t bytes[FW_MAX_FRAME_BODY];
     fw_out body = FW_OUT(bytes);
     fw_sample_frame_write(&frame, NULL, &body);
     check_documented("repeats", bytes, body.size);
+}
+
+TEST(a_thinned_frame_matches_the_page)
+{
+    static const int32_t KEY[] = {900, -8000, 7};
+    static fw_sample_frame frame = {
+        .earlier = 2, .thinned = true, .wait_ms = 10, .incremental = true, .base = 5};
+    for (unsigned i = 0; i <= frame.earlier; i++)
+        frame.records[i] = numbered((const int32_t[]){100, 93, 90}[i]);
+    uint8_t bytes[FW_MAX_FRAME_BODY];
+    fw_out body = FW_OUT(bytes);
+    fw_sample_frame_write(&frame, KEY, &body);
+    check_documented("thinned", bytes, body.size);
+}
+
+TEST(an_objects_frame_matches_the_page)
+{
+    static fw_table table;
+    fw_table_def def = fw_table_def_default();
+    def.objects = 100, def.values = 3;
+    assert_true(fw_table_init(&table, &def));
+    fw_board_pen pen = {.board = &table.board};
+    fw_board_put(&pen, 4, 3, 1000, (const uint32_t[]){1, 2, 3, 4, 5, 6, 7, 8, (uint32_t)-900});
+    fw_board_put(&pen, 9, 1, 1005, (const uint32_t[]){0, 0, 1});
+    fw_board_finish(&pen);
+    uint8_t bytes[FW_MAX_FRAME_BODY];
+    fw_out body = FW_OUT(bytes);
+    assert_true(fw_table_write(&table, 0, false, sizeof bytes, &(fw_parcel_note){.serial = 1}, &body));
+    fw_table_free(&table);
+    check_documented("objects", bytes, body.size);
 }
 
 static unsigned below(fw_random *random, unsigned limit)
@@ -103,13 +136,17 @@ static void invent_frame(fw_random *random, fw_sample_frame *frame)
                         (uint16_t)(below(random, 4) ? 0 : below(random, 257))};
     layout.decimals = layout.channels ? (uint8_t)below(random, 10) : 0;
     frame->earlier = below(random, 16);
-    frame->spread = frame->earlier ? below(random, 32) : 0;
+    frame->thinned = below(random, 2);
+    frame->wait_ms = below(random, 3) * below(random, 32);
+    frame->spread = frame->earlier && !frame->thinned ? below(random, 32) : 0;
     frame->held_ms = below(random, 2) ? (uint32_t)fw_random_bits(random) : 0;
     unsigned width = 1 + below(random, 32), step_width = 1 + below(random, 32);
     for (unsigned i = 0; i <= frame->earlier; i++) {
         fw_record *record = &frame->records[i];
         record->layout = layout;
-        record->number = 4000 - (int64_t)fw_sample_distance(frame, i);
+        record->number = i && frame->thinned ? record[-1].number - 1 - below(random, 60)
+                         : i                 ? 4000 - (int64_t)fw_sample_distance(frame, i)
+                                             : 4000;
         record->time_ns = i ? record[-1].time_ns - FW_US(1 + below(random, 30000)) : FW_SECONDS(100);
         for (size_t v = 0; v < fw_layout_values(layout); v++) {
             int64_t noise = fw_unwrap(fw_random_bits(random), i ? step_width : width, 0);
@@ -130,7 +167,8 @@ TEST(any_frame_reads_back_as_written_and_no_shorter_one_is_accepted)
         assert_false(body.failed || fw_sample_frame_read(
                                         &read, &(fw_in){bytes, below(&random, (unsigned)body.size), false}));
         assert_true(fw_sample_frame_read(&read, &(fw_in){bytes, body.size, false}));
-        assert_true(read.earlier == frame.earlier && read.held_ms == frame.held_ms);
+        assert_true(read.earlier == frame.earlier && read.held_ms == frame.held_ms &&
+                    read.wait_ms == frame.wait_ms);
         for (unsigned i = 0; i <= frame.earlier; i++) {
             const fw_record *was = &frame.records[i], *is = &read.records[i];
             assert_true(is->number == was->number && is->time_ns == was->time_ns);
@@ -161,10 +199,38 @@ TEST(an_unknown_frame_is_skipped)
     assert_string_equal((const char *)message.bytes, "hi");
 }
 
+static void open_table_and_pipe(void)
+{
+    static const double ROWS[7 * 100];
+    fw_table_def table = fw_table_def_default();
+    fw_pipe_def pipe = fw_pipe_def_default();
+    fw_table_writer table_writer;
+    fw_pipe_writer pipe_writer;
+    table.objects = 100;
+    assert_ok(fw_table_reader_open(site(B), &table, &(fw_table_reader){0}, NULL));
+    assert_ok(fw_pipe_reader_open(site(B), &pipe, &(fw_pipe_reader){0}, NULL));
+    assert_ok(fw_table_writer_open(site(B), &table, &table_writer, NULL));
+    assert_ok(fw_pipe_writer_open(site(B), &pipe, &pipe_writer, NULL));
+    assert_ok(fw_write_objects(site(B), table_writer, clock_of(B), 100, NULL, ROWS));
+    assert_ok(fw_send_large(site(B), pipe_writer, ROWS, sizeof ROWS));
+}
+
+/* A true header, so that the rubbish after it is read. */
+static void begin_parcel(uint8_t type, int tick, fw_random *random, fw_out *body)
+{
+    const uint64_t objects[] = {(uint64_t)tick,    0, 100, 7, 6, 1, 0, below(random, 120), 5, 0,
+                                below(random, 100)};
+    const uint64_t fragment[] = {(uint64_t)tick, 0, below(random, 100)};
+    for (size_t i = 0; i < (type == FW_FRAME_OBJECTS ? FW_COUNT(objects) : FW_COUNT(fragment)); i++)
+        fw_put_varint(body, type == FW_FRAME_OBJECTS ? objects[i] : fragment[i]);
+    for (unsigned more = below(random, 300); more > 0; more--) fw_put_uint(body, fw_random_bits(random), 1);
+}
+
 TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
 {
-    static const uint8_t TYPES[] = {FW_FRAME_REPORT, FW_FRAME_MESSAGE, FW_FRAME_ACK, FW_FRAME_SAMPLES,
-                                    FW_FRAME_SAMPLES + FW_COUPLING_STREAM};
+    static const uint8_t TYPES[] = {
+        FW_FRAME_REPORT,  FW_FRAME_MESSAGE,  FW_FRAME_ACK,     FW_FRAME_RECEIPT,
+        FW_FRAME_OBJECTS, FW_FRAME_FRAGMENT, FW_FRAME_SAMPLES, FW_FRAME_SAMPLES + FW_COUPLING_STREAM};
     static fw_sample_frame frame;
     static fw_reading reading;
     static fw_message message;
@@ -174,6 +240,7 @@ TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
     world_start(&def);
     world_await_link();
     fw_reader reader = open_reader(0, FW_PLAYOUT_ADAPTIVE, 0);
+    open_table_and_pipe();
     fw_random random = {2};
     fw_vec3 force_n = {0};
     for (int tick = 0; tick < 20000; tick++) {
@@ -188,6 +255,7 @@ TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
             if (type > FW_FRAME_SAMPLES) frame.records[0].layout = FW_WAVE_LAYOUT;
             fw_sample_frame_write(&frame, NULL, &body);
         }
+        if (type == FW_FRAME_OBJECTS || type == FW_FRAME_FRAGMENT) begin_parcel(type, tick, &random, &body);
         for (unsigned more = below(&random, 12); more > 0; more--)
             fw_put_varint(&body, fw_random_bits(&random) >> (12 + below(&random, 52)));
         fw_packet packet = {0};
@@ -206,6 +274,7 @@ TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
 }
 
 RUN_TESTS(CASE(a_session_matches_the_page), CASE(a_frame_with_repeats_matches_the_page),
+          CASE(a_thinned_frame_matches_the_page), CASE(an_objects_frame_matches_the_page),
           CASE(any_frame_reads_back_as_written_and_no_shorter_one_is_accepted),
           CASE(an_unknown_frame_is_skipped),
           CASE(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force))

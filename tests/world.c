@@ -83,6 +83,11 @@ fw_writer open_writer(uint32_t stream)
 {
     fw_writer_def def = fw_writer_def_default();
     def.stream = stream;
+    return open_writer_as(def);
+}
+
+fw_writer open_writer_as(fw_writer_def def)
+{
     fw_writer writer;
     assert_ok(fw_writer_open(site(A), &def, &writer, NULL));
     return writer;

@@ -52,6 +52,7 @@ void run_ms(double ms);
 
 /* Default streams from A to B. */
 fw_writer open_writer(uint32_t stream);
+fw_writer open_writer_as(fw_writer_def def);
 fw_reader open_reader(uint32_t stream, fw_playout_mode mode, int64_t buffer_ns);
 
 /* Writes a sample whose x grows evenly with the true time, so that a reading shows its own lag. */

@@ -7,7 +7,7 @@
 #define FW_TRUSTED_FOR_NS FW_MS(55)
 #define FW_FADED_AFTER_NS FW_MS(90)
 /* A thinned stream is silent between its frames by design, so its silence counts from this much later. */
-#define FW_THIN_GRACE_NS FW_MS(7)
+#define FW_THIN_GRACE_NS FW_MS(6)
 /* Data older than this moves no device, however steadily it arrives. */
 #define FW_TOO_OLD_NS FW_SECONDS(1)
 

@@ -21,6 +21,7 @@ void fw_inflow_restart(fw_inflow *inflow)
     inflow->started = false;
     inflow->tuner = (fw_tuner){0};
     inflow->period_ns = 0;
+    inflow->shedding = false;
 }
 
 int64_t fw_inflow_number(const fw_inflow *inflow, uint32_t low, unsigned bits, int64_t time_ns)
@@ -46,6 +47,16 @@ static int64_t playable(const fw_inflow *inflow, int64_t transit_ns)
     return transit_ns + fw_max(inflow->period_ns + MARGIN_NS, inflow->wait_ns);
 }
 
+void fw_inflow_note_wait(fw_inflow *inflow, int64_t wait_ns, bool thinned)
+{
+    bool was = atomic_load_explicit(&inflow->shedding, memory_order_relaxed),
+         is = wait_ns > 0 && (was || !thinned);
+    inflow->wait_ns = wait_ns;
+    if (is == was) return;
+    atomic_store_explicit(&inflow->shedding, is, memory_order_relaxed);
+    if (was) fw_tuner_forget_unrest(&inflow->tuner);
+}
+
 bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *record, bool direct)
 {
     int64_t newest = fw_history_newest(&inflow->history);
@@ -66,8 +77,10 @@ bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *rec
         atomic_store_explicit(&inflow->latest_ns, playable(inflow, arrived_ns - record->time_ns),
                               memory_order_release);
     }
-    atomic_store_explicit(&inflow->wanted_ns, playable(inflow, inflow->tuner.enough_ns),
-                          memory_order_release);
+    atomic_store_explicit(
+        &inflow->wanted_ns,
+        playable(inflow, inflow->shedding ? inflow->tuner.calm_ns : inflow->tuner.enough_ns),
+        memory_order_release);
     atomic_store_explicit(&inflow->recent_ns, inflow->tuner.recent_ns, memory_order_release);
     atomic_store_explicit(&inflow->fastest_ns, inflow->tuner.fastest_ns, memory_order_release);
     atomic_store_explicit(&inflow->settling, inflow->tuner.blocks_used < SETTLING_BLOCKS,

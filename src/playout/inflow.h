@@ -14,7 +14,9 @@ typedef struct {
     _Atomic int64_t fastest_ns; /* transits, as the tuner gives them */
     _Atomic int64_t recent_ns;
     _Atomic int64_t wanted_ns;
-    _Atomic bool settling;     /* the tuner is new to this path */
+    _Atomic bool settling; /* the tuner is new to this path */
+    _Atomic bool
+        shedding; /* the writer is holding back on a narrow link, and so removes the queues that it meets */
     _Atomic int64_t latest_ns; /* the transit that the newest sample would have needed */
 
     /* The network thread's own. */
@@ -33,6 +35,9 @@ void fw_inflow_restart(fw_inflow *inflow);
 
 /* The full number for a sample whose lowest `bits` came, or 0 if it is too old to use. */
 int64_t fw_inflow_number(const fw_inflow *inflow, uint32_t low, unsigned bits, int64_t time_ns);
+
+/* For each frame with a new newest sample, before that is admitted. */
+void fw_inflow_note_wait(fw_inflow *inflow, int64_t wait_ns, bool thinned);
 
 /* `direct`: the sample was the newest in its packet. False if it is a duplicate or too old. */
 bool fw_inflow_admit(fw_inflow *inflow, int64_t arrived_ns, const fw_record *record, bool direct);

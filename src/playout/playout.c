@@ -42,6 +42,8 @@ static void steer(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
     bool skips = short_ns > SKIP_IF_OFF_NS || short_ns < -SKIP_IF_OFF_NS;
     playout->overrun_ns = skips ? FW_NEVER : 0;
     if (short_ns > -HURRY_IF_LONG_NS) playout->needed_ns = now_ns;
+    playout->hurrying |=
+        short_ns < -TRAIL_IF_LATE_NS && atomic_load_explicit(&inflow->shedding, memory_order_relaxed);
     playout->hurrying |= short_ns > HURRY_IF_SHORT_NS || now_ns - playout->needed_ns > PATIENCE_NS ||
                          atomic_load_explicit(&inflow->settling, memory_order_acquire);
     if (!playout->hurrying) short_ns -= fw_within(short_ns, -CLOSE_ENOUGH_NS, CLOSE_ENOUGH_NS);

@@ -62,8 +62,18 @@ static void close_block(fw_tuner *tuner)
     int64_t margin_ns = fw_round(MARGIN_OF_SPREAD * (double)spread_ns +
                                  MARGIN_OF_UNREST * (double)fw_max(unrest_ns - DRIFT_NS, 0));
     int64_t repair_ns = repaired[count / OFTEN_ONE_IN] - direct[count / OFTEN_ONE_IN];
+    tuner->calm_ns = fw_min(usual_ns, tuner->blocks[(tuner->blocks_used - 1) % FW_TUNER_BLOCKS].direct_ns);
     tuner->enough_ns = usual_ns + fw_max(unrest_ns + fw_min(margin_ns, MOST_MARGIN_NS),
                                          repair_ns < LEAST_REPAIR_NS ? 0 : fw_min(repair_ns, MOST_REPAIR_NS));
+}
+
+void fw_tuner_forget_unrest(fw_tuner *tuner)
+{
+    for (size_t i = 0; i < FW_TUNER_BLOCKS; i++) {
+        tuner->blocks[i].direct_ns = fw_min(tuner->blocks[i].direct_ns, tuner->calm_ns);
+        tuner->blocks[i].repaired_ns = fw_min(tuner->blocks[i].repaired_ns, tuner->calm_ns);
+    }
+    tuner->enough_ns = tuner->calm_ns;
 }
 
 void fw_tuner_note(fw_tuner *tuner, int64_t now_ns, int64_t transit_ns, bool direct, bool first)
@@ -84,6 +94,6 @@ void fw_tuner_note(fw_tuner *tuner, int64_t now_ns, int64_t transit_ns, bool dir
     if (first) tail_add(&tuner->first, transit_ns);
     if (tuner->blocks_used == 0 && direct) {
         tuner->fastest_ns = tuner->recent_ns = tuner->block_fastest_ns;
-        tuner->enough_ns = tail_quantile(&tuner->direct);
+        tuner->calm_ns = tuner->enough_ns = tail_quantile(&tuner->direct);
     }
 }

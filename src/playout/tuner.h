@@ -32,8 +32,12 @@ typedef struct {
 
     int64_t fastest_ns; /* the least transit of all blocks */
     int64_t recent_ns;  /* the least in the last block */
-    int64_t enough_ns;  /* a transit that nearly all samples meet */
+    int64_t calm_ns;    /* a transit that nearly all samples of a usual block meet, or of the last if less */
+    int64_t enough_ns;  /* one that nearly all samples meet */
 } fw_tuner;
+
+/* Makes every block no slower than calm_ns. */
+void fw_tuner_forget_unrest(fw_tuner *tuner);
 
 void fw_tuner_note(fw_tuner *tuner, int64_t now_ns, int64_t transit_ns, bool direct, bool first);
 

@@ -27,7 +27,7 @@ void fw_intake_on_samples(fw_intake *intake, unsigned stream, const fw_inbox *in
     if (base) fw_sample_frame_add_base(&frame, base->values);
     int64_t ahead = inflow->started ? fw_max(number - fw_history_newest(&inflow->history), 0) : 1;
     if (!frame.thinned) intake->expected += (uint64_t)ahead;
-    if (ahead > 0) inflow->wait_ns = FW_MS(frame.wait_ms);
+    if (ahead > 0 && frame.held_ms == 0) fw_inflow_note_wait(inflow, FW_MS(frame.wait_ms), frame.thinned);
 
     int64_t number_shift = number - newest->number, time_shift_ns = time_ns - newest->time_ns;
     for (unsigned i = 0; i <= frame.earlier; i++) {
@@ -40,7 +40,7 @@ void fw_intake_on_samples(fw_intake *intake, unsigned stream, const fw_inbox *in
         if (!fw_inflow_admit(inflow, arrived_ns, record, direct)) continue;
         intake->received++;
         intake->expected += frame.thinned;
-        intake->repaired += (i > 0 && frame.wait_ms == 0) || frame.held_ms > 0;
+        intake->repaired += frame.wait_ms == 0 && (i > 0 || frame.held_ms > 0);
     }
 }
 

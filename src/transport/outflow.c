@@ -199,11 +199,12 @@ static void note_sent(fw_outflow *outflow, int64_t now_ns, const draft *made, fw
 
 void fw_outflow_prepare(fw_outflow *outflow, int64_t now_ns, fw_outbox *outbox)
 {
+    int64_t newest = fw_history_newest(&outflow->history);
+    if (newest != outflow->seen) outflow->seen = newest, outflow->seen_ns = now_ns;
     if (outflow->thin) fw_thinner_inspect(&outflow->thinner, &outflow->history, &outflow->bound, now_ns);
     if (now_ns < outflow->pause_ns) return;
     fw_record last;
-    bool paused = fw_history_newest(&outflow->history) == outflow->sent &&
-                  fw_history_get(&outflow->history, outflow->sent, &last);
+    bool paused = newest == outflow->sent && fw_history_get(&outflow->history, outflow->sent, &last);
     outflow->pause_ns = paused && !fw_outbox_post_last(outbox, (uint8_t)outflow->stream, &last)
                             ? now_ns + FW_REST_AFTER_NS
                             : FW_NEVER;
@@ -221,6 +222,14 @@ static int64_t due_ns(const fw_outflow *outflow, const fw_pace *pace, bool ridin
     return fw_max(fw_max(wanted_ns, pace->gate_ns), fw_bucket_when(&outflow->share, 0));
 }
 
+/* The far site counts a stream's silence from its last sample, so it is told if that has been kept back. */
+static uint32_t held_ms(const fw_outflow *outflow, int64_t now_ns, int64_t newest)
+{
+    int64_t held_ns = newest == outflow->seen ? now_ns - outflow->seen_ns : 0;
+    if (newest > outflow->sent && held_ns <= outflow->period_ns + FW_MS(1)) return 0;
+    return (uint32_t)fw_within(held_ns / FW_MS(1), 1, UINT32_MAX);
+}
+
 bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const fw_key_base *base,
                      fw_packet *packet)
 {
@@ -235,8 +244,7 @@ bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const f
     do {
         int64_t unsent = newest - outflow->sent;
         made.error = 0;
-        made.frame.held_ms =
-            unsent ? 0 : (uint32_t)fw_within((now_ns - outflow->sent_at_ns) / FW_MS(1), 1, UINT32_MAX);
+        made.frame.held_ms = held_ms(outflow, now_ns, newest);
         bool thinned = unsent > 0 && !outflow->newest_only && (outflow->thin || outflow->share.rate > 0);
         if (!(thinned ? draft_thinned(outflow, now_ns, unsent, pace, &made)
                       : draft_exact(outflow, unsent, pace, &made)))
@@ -262,7 +270,7 @@ void fw_outflow_skip(fw_outflow *outflow, int64_t now_ns, fw_pace *pace)
 
 int64_t fw_outflow_deadline(const fw_outflow *outflow, const fw_pace *pace)
 {
-    bool unseen = outflow->thin && fw_history_newest(&outflow->history) > outflow->thinner.inspected;
+    bool unseen = fw_history_newest(&outflow->history) > outflow->seen;
     return unseen ? 0 : fw_min(due_ns(outflow, pace, false), outflow->pause_ns);
 }
 

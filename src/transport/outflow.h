@@ -27,6 +27,7 @@ typedef struct {
     /* The network thread's own. */
     int64_t sent;                      /* the last sample that left, or was given up */
     int64_t sent_number, sent_time_ns; /* the last that left */
+    int64_t seen, seen_ns;             /* the newest sample, and when this thread first saw it */
     int64_t period_ns;
     int64_t sent_at_ns, again_ns; /* when it left, and when to send it again if no other follows */
     int64_t pause_ns;             /* when it becomes a key if no other follows */

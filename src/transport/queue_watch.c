@@ -44,7 +44,7 @@ static bool note_loss(fw_queue_watch *watch, int64_t now_ns, const fw_path_model
     double lost = (double)path->out.lost_ever - (double)watch->judged_lost;
     double loss = fw_clamp(lost / (double)packets, 0, 0.6), usual = watch->usual_loss;
     bool known = watch->calm_stretches > 1;
-    watch->usual_loss += (loss - usual) * (full ? 0.02 : fmax(0.1, 1 / ++watch->calm_stretches));
+    watch->usual_loss += (loss - usual) * (full ? 0.02 : fmax(0.2, 1 / ++watch->calm_stretches));
     watch->judged_highest = path->far_highest;
     watch->judged_lost = path->out.lost_ever;
     watch->judged_ns = now_ns;

@@ -3,7 +3,7 @@
 #include "base/bits.h"
 #include "base/numbers.h"
 
-enum { WAIT_BITS = 6, BASE_BITS = 8, FURTHEST_KNOT = 1024 };
+enum { USUAL_FIELDS = FW_POSITION | FW_FORCE, WAIT_BITS = 6, BASE_BITS = 8, FURTHEST_KNOT = 1024 };
 
 /* One group's values in every record of a frame. All arithmetic on them wraps at 32 bits. */
 typedef uint32_t columns[1 + FW_MAX_EARLIER][FW_CHANNELS_PER_GROUP];
@@ -17,8 +17,11 @@ unsigned fw_sample_distance(const fw_sample_frame *frame, unsigned index)
 static void put_newest(fw_bits_out *bits, const fw_record *record)
 {
     fw_layout layout = record->layout;
-    fw_put_bits(bits, layout.channels > 0, 1);
-    fw_put_bits(bits, layout.fields, FW_FIELD_COUNT);
+    bool unusual = layout.fields != USUAL_FIELDS || layout.channels > 0;
+    fw_put_bits(bits, unusual, 1);
+    if (unusual)
+        fw_put_bits(bits, (unsigned)(layout.channels > 0) << FW_FIELD_COUNT | layout.fields,
+                    1 + FW_FIELD_COUNT);
     if (layout.channels > 0) {
         fw_put_bits(bits, layout.channels - 1U, 8);
         fw_put_bits(bits, layout.decimals, 4);
@@ -31,8 +34,8 @@ static void put_newest(fw_bits_out *bits, const fw_record *record)
 
 static bool get_newest(fw_bits_in *bits, fw_record *record)
 {
-    bool has_channels = fw_get_bits(bits, 1);
-    fw_layout layout = {.fields = (uint8_t)fw_get_bits(bits, FW_FIELD_COUNT)};
+    bool unusual = fw_get_bits(bits, 1), has_channels = unusual && fw_get_bits(bits, 1);
+    fw_layout layout = {.fields = unusual ? (uint8_t)fw_get_bits(bits, FW_FIELD_COUNT) : USUAL_FIELDS};
     if (has_channels) {
         layout.channels = (uint16_t)(fw_get_bits(bits, 8) + 1);
         layout.decimals = (uint8_t)fw_get_bits(bits, 4);

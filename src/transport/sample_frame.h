@@ -18,7 +18,7 @@ enum {
 typedef struct {
     unsigned earlier; /* samples after the first in `records` */
     unsigned spread;  /* how much further back the last of them lies than if they were neighbours */
-    uint32_t held_ms; /* above 0 if the first was sent before, this long ago */
+    uint32_t held_ms; /* above 0 if the first could have been sent, or was, this long ago */
     bool thinned; /* the samples between its own were left out on purpose; their numbers say where they lie */
     unsigned wait_ms; /* how long the writer lets a sample wait for a packet */
     bool incremental; /* its fields count from a key update... */

@@ -12,7 +12,7 @@ static const double DOUBT_SHARE = 0.012, FADE_SHARE = 1e-3;
  * next. */
 static const double GROSS_ERROR = 4;
 /* The least time between frames, by how many are doubted. */
-static const int64_t GAP_NS[1 + FW_MOST_DOUBTED] = {0, FW_US(9900), FW_US(6400), FW_US(4900)};
+static const int64_t GAP_NS[1 + FW_MOST_DOUBTED] = {0, FW_US(9900), FW_US(5200), FW_US(4200)};
 
 bool fw_thinner_init(fw_thinner *thinner, size_t values)
 {
@@ -36,7 +36,8 @@ static bool foreseen(const fw_thinner *thinner, const fw_bound *bound, const fw_
 static int64_t due_after_surprise(const fw_thinner *thinner, int64_t now_ns)
 {
     if (thinner->doubted == 0) return now_ns + FW_LONGEST_WAIT_NS - FW_MS(1);
-    return thinner->sent_ns + GAP_NS[thinner->doubted];
+    int64_t gap_ns = GAP_NS[thinner->doubted];
+    return fw_max(thinner->sent_ns + gap_ns, now_ns + gap_ns / 2);
 }
 
 void fw_thinner_inspect(fw_thinner *thinner, const fw_history *history, const fw_bound *bound, int64_t now_ns)
