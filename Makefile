@@ -22,7 +22,7 @@ UNRANDOMISED = $(shell setarch -R true 2>/dev/null && echo setarch -R)
 run_tests = cd $(1) && $(UNRANDOMISED) ctest -j $(JOBS) --output-on-failure --timeout 240 \
 	&& { grep -i '^skipp' Testing/Temporary/LastTest.log | sort -u; }
 
-.PHONY: all demo test test-packages lint test-address test-thread format bench yardstick install clean
+.PHONY: all demo test test-packages lint test-address test-thread format bench yardstick plots install clean
 .NOTPARALLEL:
 
 all:
@@ -52,7 +52,7 @@ lint: test-packages
 		|| { grep -v 'warnings generated' build/lint/tidy.log; exit 1; }
 	scripts/check-structure build/lint
 	$(PYTHON) -m flake8 --max-line-length 120 bench tests
-	$(PYTHON) -m mypy --strict --cache-dir build/mypy bench
+	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir build/mypy bench
 
 format:
 	@clang-format -i $(C_FILES)
@@ -62,12 +62,19 @@ bench:
 	@$(call build,build,-DFEELWIRE_BENCH=ON)
 	@build/bench/latency
 	@build/bench/servo
+	@build/bench/objects
+	@build/bench/narrow
 	@$(PYTHON) bench/yardstick.py wall
 
-# Real time: about an hour. bench/yardstick.py stream --help says how to run a part.
+# Real time: about two hours. bench/yardstick.py stream --help says how to run a part.
 yardstick: all
 	@scripts/need-packages $(BENCH_PACKAGES)
-	@$(PYTHON) bench/yardstick.py stream
+	@$(PYTHON) bench/yardstick.py thin; thin=$$?; $(PYTHON) bench/yardstick.py stream && exit $$thin
+
+# Redraws those of docs/performance.md, in ten minutes.
+plots: all
+	@scripts/need-packages $(BENCH_PACKAGES) python3-matplotlib
+	@$(PYTHON) -B bench/plots.py
 
 install: all
 	cmake --install build

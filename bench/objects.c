@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { VALUES = 7, MOST_OBJECTS = 10000, FRAMES_OF_OBJECTS = 200000, ROUNDS = 5, FLUSH_EVERY = 32 };
+enum { VALUES = 7, MOST_OBJECTS = 10000, FRAMES_OF_OBJECTS = 200000, ROUNDS = 5, FLUSH_AFTER = 1344 };
 static const double WARM_UP_S = 2, ROUND_S = 0.5;
 
 static double motion[FRAMES_OF_OBJECTS * VALUES], received[MOST_OBJECTS * VALUES];
@@ -64,10 +64,10 @@ static size_t enet_take(void)
     return count;
 }
 
-/* As many 32-bit floats as its datagram takes, unsequenced, packed in place. */
-static size_t enet_tick(const double *poses)
+/* Unsequenced, with `most` updates in a packet. */
+static size_t enet_send(const double *poses, size_t most)
 {
-    size_t most = (enet.peer->mtu - 32) / sizeof(plain_update), count = 0, packets = 0;
+    size_t count = 0, flushed = 0;
     for (size_t first = 0; first < objects; first += most) {
         size_t rows = objects - first < most ? objects - first : most;
         ENetPacket *packet =
@@ -78,13 +78,26 @@ static size_t enet_tick(const double *poses)
             for (size_t v = 0; v < VALUES; v++) updates[i].values[v] = (float)poses[(first + i) * VALUES + v];
         }
         enet_peer_send(enet.peer, 0, packet);
-        if (++packets % FLUSH_EVERY != 0 && first + rows < objects)
+        if (first - flushed < FLUSH_AFTER && first + rows < objects)
             continue; /* more would overflow its socket */
+        flushed = first;
         if (first + rows < objects) enet_host_flush(enet.hosts[SENDER]);
         else enet_host_service(enet.hosts[SENDER], NULL, 0);
         count += enet_take();
     }
     return count;
+}
+
+/* A packet for each update, which ENet itself gathers into datagrams. */
+static size_t enet_single_tick(const double *poses)
+{
+    return enet_send(poses, 1);
+}
+
+/* As many 32-bit floats as its datagram takes, packed in place. */
+static size_t enet_packed_tick(const double *poses)
+{
+    return enet_send(poses, (enet.peer->mtu - 32) / sizeof(plain_update));
 }
 
 static site_pair pair;
@@ -124,6 +137,12 @@ static int rising(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static double median(double *figures)
+{
+    qsort(figures, ROUNDS, sizeof *figures, rising);
+    return figures[ROUNDS / 2];
+}
+
 static void open_table(void)
 {
     pair = site_pair_open(FW_UDP_MANUAL);
@@ -140,19 +159,18 @@ static void compare(size_t count)
     objects = count;
     invent_motion();
 
-    double theirs[ROUNDS], ours[ROUNDS];
+    double theirs[ROUNDS], single[ROUNDS], ours[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         open_table();
         ours[round] = ns_per_update(feelwire_tick, ROUND_S);
         site_pair_close(&pair);
         enet = enet_pair_open();
-        theirs[round] = ns_per_update(enet_tick, ROUND_S);
+        theirs[round] = ns_per_update(enet_packed_tick, ROUND_S);
+        single[round] = ns_per_update(enet_single_tick, ROUND_S);
         enet_pair_close(&enet);
     }
-    qsort(ours, ROUNDS, sizeof *ours, rising);
-    qsort(theirs, ROUNDS, sizeof *theirs, rising);
-    printf("%8zu %14.1f %10.1f %22.1f %8.2f\n", objects, ours[ROUNDS / 2], theirs[ROUNDS / 2],
-           1e3 / ours[ROUNDS / 2], theirs[ROUNDS / 2] / ours[ROUNDS / 2]);
+    printf("| %zu | %.0f | %.0f | %.2f | %.0f | %.2f |\n", objects, median(ours), median(theirs),
+           median(theirs) / median(ours), median(single), median(single) / median(ours));
 }
 
 static void large_updates(void)
@@ -201,7 +219,7 @@ int main(void)
 {
     printf("\nPoses over loopback. CPU time of both ends for each update, in ns; the median of %d turns.\n",
            ROUNDS);
-    printf("%8s %14s %10s %22s %8s\n", "objects", "feelwire", "ENet", "million a CPU second", "x ENet");
+    puts("\n| objects | feelwire | ENet, packed | x | ENet, a packet each | x |\n|---|---|---|---|---|---|");
     for (size_t count = 100; count <= MOST_OBJECTS; count *= 10) compare(count);
     large_updates();
     idle_link();

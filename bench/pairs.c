@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-void require(bool done, const char *what)
+void give_up(const char *what)
 {
-    if (done) return;
     fprintf(stderr, "bench: cannot %s\n", what);
     exit(1);
 }

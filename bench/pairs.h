@@ -7,7 +7,12 @@
 
 enum { SENDER, RECEIVER };
 
-void require(bool done, const char *what);
+_Noreturn void give_up(const char *what);
+
+static inline void require(bool done, const char *what)
+{
+    if (!done) give_up(what);
+}
 
 typedef struct {
     ENetHost *hosts[2];

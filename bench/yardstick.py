@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +32,7 @@ WALL_BOUNDS = {"step_n": 1.0, "drift_mm": 0.5, "energy_made_mj": 5.0, "peak_n": 
 LOSSY = {"loss5": 0.05, "loss20": 0.05, "loss30": 0.05, "bursts": 0.15}  # the most off ticks, in percent
 NETWORKS = ["clean", *LOSSY, "fades"]
 HEAVY = {"loss30", "bursts", "fades"}
+THIN = {"far": (8, 5), "loss5": (8, 5), "loss20": (4, 2.5)}  # times fewer bytes: as a mean, and on each recording
 
 
 def run_json(*words: object, check: bool = True) -> str:
@@ -87,50 +89,67 @@ def stream_targets(network: str, ours: Figures, enet: Figures) -> dict[str, bool
                   "off": off <= 1.1 * enet["off_ticks_percent"] + 0.1}
 
 
+def thin_targets(network: str, ours: Figures, enet: Figures) -> dict[str, bool]:
+    return {"events": ours["event_faults"] == 0, "event p99": ours["event_p99_ms"] <= 75,
+            "bytes": enet["kbit_per_s"] >= THIN.get(network, (0, 0))[1] * ours["kbit_per_s"],
+            "off": ours["off_ticks_percent"] <= 1, "lag": ours["lag_ms"] <= enet["lag_ms"] + 10}
+
+
 def summarise(runs: list[Figures]) -> Figures:
     """Lag and off ticks by the best run, since one stall of the machine spoils them; the rest by the worst."""
     return {name: (min if name.startswith(("lag", "off")) else max)(run[name] for run in runs)
             for name in runs[0]}
 
 
-def measure(network: str, recording: Path, runs: int) -> list[dict[str, Figures]]:
+def recordings(names: list[str]) -> list[Path]:
+    return [path for path in sorted((SHARED / "traces/motion").glob("*.csv")) if not names or path.stem in names]
+
+
+def measure(network: str, recording: Path, runs: int, lanes: list[str],
+            product: Path = BUILD / "feelwire") -> list[dict[str, Figures]]:
     """Under heavy loss ENet sometimes disconnects. Our run then still counts, beside its other runs."""
     name, _, skip = network.partition("@")
-    path = name if name in NETWORKS else SHARED / "traces/network" / f"{name}.csv"
+    path = name if name in NETWORKS + ["far"] else SHARED / "traces/network" / f"{name}.csv"
     results = [json.loads(run_json(SHARED / "yardstick/measure", recording, path, "--skip", skip or 0,
-                                   "--product", BUILD / "feelwire", "--lanes", "enet-tuned,exact",
+                                   "--product", product, "--lanes", ",".join(lanes),
                                    "--seed", seed + 1, "--json", check=False)) for seed in range(runs)]
-    if not all(result["exact"] for result in results) or not any(result["enet-tuned"] for result in results):
+    if not all((any if lane == "enet-tuned" else all)(result[lane] for result in results) for lane in lanes):
         raise RuntimeError(f"no result for {recording.stem} on {network}")
     return results
 
 
-def stream_row(network: str, recording: Path, runs: int) -> bool:
-    results = measure(network, recording, runs)
-    ours, enet = (summarise([result[lane] for result in results if result[lane]])
-                  for lane in ("exact", "enet-tuned"))
-    met = stream_targets(network, ours, enet)
+def stream_row(lane: str, network: str, recording: Path, runs: int) -> tuple[bool, float]:
+    """Whether the row meets its targets, and how many times fewer bytes it takes than ENet."""
+    results = measure(network, recording, runs, ["enet-tuned", lane])
+    ours, enet = (summarise([result[one] for result in results if result[one]]) for one in (lane, "enet-tuned"))
+    met = (thin_targets if lane == "thin" else stream_targets)(network, ours, enet)
     cells = [f"{ours[figure]:.{digits}f} / {enet[figure]:.{digits}f}" for figure, digits in
              (("lag_ms", 1), ("lag_p95_ms", 1), ("off_ticks_percent", 2), ("event_p99_ms", 0))]
+    fewer = enet["kbit_per_s"] / ours["kbit_per_s"]
     print(f"| {network} | {recording.stem} | {' | '.join(cells)} | {ours['position_p50_um']:.1f} "
-          f"| {ours['kbit_per_s'] / enet['kbit_per_s']:.2f} | {verdict(met)} |", flush=True)
-    return all(met.values())
+          f"| {f'1/{fewer:.1f}' if lane == 'thin' else f'{1 / fewer:.2f}'} | {verdict(met)} |", flush=True)
+    return all(met.values()), fewer
 
 
-def stream(networks: list[str], recordings: list[str], runs: int, at_once: int) -> bool:
-    networks = networks or NETWORKS + sorted(path.stem for path in (SHARED / "traces/network").glob("*.csv"))
-    motions = [path for path in sorted((SHARED / "traces/motion").glob("*.csv"))
-               if not recordings or path.stem in recordings]
+def stream(lane: str, networks: list[str], names: list[str], runs: int, at_once: int) -> bool:
+    traces = sorted(path.stem for path in (SHARED / "traces/network").glob("*.csv"))
+    networks = networks or (list(THIN) if lane == "thin" else NETWORKS + traces)
     print("| network | recording | lag, ms | lag p95, ms | off ticks, % | event p99, ms | median error, µm "
           "| bytes, x ENet | targets |\n" + "|---" * 9 + "|")
     with ThreadPoolExecutor(at_once) as pool:
-        rows = [pool.submit(stream_row, network, motion, runs) for network in networks for motion in motions]
-    return all(row.result() for row in rows)
+        jobs = {network: [pool.submit(stream_row, lane, network, motion, runs) for motion in recordings(names)]
+                for network in networks}
+    met = all(job.result()[0] for rows in jobs.values() for job in rows)
+    for network in (one for one in networks if lane == "thin" and one in THIN):
+        mean = statistics.geometric_mean(job.result()[1] for job in jobs[network])
+        met &= mean >= THIN[network][0]
+        print(f"{network}: {mean:.1f} times fewer bytes as a geometric mean; the target is {THIN[network][0]}")
+    return met
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["wall", "stream"])
+    parser.add_argument("measure", choices=["wall", "stream", "thin"])
     parser.add_argument("--runs", type=int, default=5, help="seeds for each row")
     parser.add_argument("--networks", nargs="*", default=[], help="names; TRACE@17 starts 17 s into a trace")
     parser.add_argument("--recordings", nargs="*", default=[], help="names, without .csv")
@@ -141,7 +160,8 @@ def main() -> int:
         return 0
     if options.measure == "wall":
         return not wall(options.runs)
-    return not stream(options.networks, options.recordings, options.runs, options.at_once)
+    lane = "thin" if options.measure == "thin" else "exact"
+    return not stream(lane, options.networks, options.recordings, options.runs, options.at_once)
 
 
 if __name__ == "__main__":

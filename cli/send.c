@@ -105,6 +105,7 @@ static fw_status see_events_home(sender *self, fw_error *error)
         queue_events(self, now_ns);
         fw_status trouble = check_receiver(self, error);
         uint64_t pending = status->messages_pending + self->events_due - self->events_queued;
+        if (status->states_pending) last_packet = status->packets_sent + 1;
         if (pending == 0 && status->packets_confirmed >= last_packet) return FW_OK;
         if (trouble != FW_OK) return trouble;
         if (status->state == FW_LINK_UP) up_ns = now_ns;

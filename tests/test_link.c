@@ -130,6 +130,7 @@ TEST(a_restarted_site_is_taken_back)
         world_link(seed, network(20, 5, 0.1));
         expect_event_through(A);
         expect_event_through(B);
+        run_ms(1000); /* or the new site would rightly get what the old one had not acknowledged */
         world.sides[restarted].def.clock_start_ns /= 2;
         assert_ok(fw_pair_restart(&world, restarted, NULL));
         run_ms(2000);

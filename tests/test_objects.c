@@ -54,6 +54,11 @@ static void write_some(table *own, int tick, double share, fw_random *random)
     assert_ok(fw_write_objects(site(A), own->writer, clock_of(A), count, share < 1 ? ids : NULL, values));
 }
 
+static void write_all(table *own, int tick)
+{
+    write_some(own, tick, 1, &(fw_random){0});
+}
+
 static void take(table *own)
 {
     size_t count, width = own->def.values;
@@ -72,7 +77,7 @@ static void check_converges(table *own, int within_ms)
 {
     for (int ms = 0; ms < within_ms; ms += 10, run_ms(10)) take(own);
     assert_memory_equal(own->seen, own->written, sizeof own->seen);
-    assert_false(status(A).objects_pending);
+    assert_false(status(A).states_pending);
 }
 
 TEST(every_state_is_true_and_the_last_arrives_on_any_network)
@@ -97,13 +102,13 @@ TEST(ten_thousand_objects_share_packets_and_carry_their_time)
 {
     world_link(1, network(10, 0, 0.02));
     table *own = read_table(open_table(0, MOST_OBJECTS, 7));
-    for (int tick = 100; tick <= 1500; tick += 100, run_ms(100)) write_some(own, tick, 1, NULL), take(own);
+    for (int tick = 100; tick <= 1500; tick += 100, run_ms(100)) write_all(own, tick), take(own);
     check_converges(own, 500);
     uint64_t packets = status(A).packets_sent;
-    write_some(own, 2000, 1, NULL);
+    write_all(own, 2000);
     int64_t written_ns = clock_of(B);
     check_converges(own, 500);
-    assert_at_most(status(A).packets_sent - packets, MOST_OBJECTS / 50);
+    assert_at_most(status(A).packets_sent - packets, MOST_OBJECTS / 50.0);
     assert_near(times_ns[0] - written_ns, 0, FW_US(100));
 }
 
@@ -118,7 +123,7 @@ TEST(a_short_clean_path_takes_a_few_bytes_an_update_and_gets_over_a_loss_at_once
         if (tick == 3999) assert_at_most((double)(world.sides[A].lane.offered_bytes - bytes) / 999 / 48, 5);
         take(own);
         if (tick > 3000) assert_at_most(tick - own->seen[47], 4);
-        write_some(own, tick, 1, NULL);
+        write_all(own, tick);
     }
     check_converges(own, 100);
 }
@@ -127,7 +132,7 @@ TEST(a_late_reader_and_a_restarted_one_get_every_object_and_cost_little_till_the
 {
     world_link(1, network(20, 0, 0));
     table *own = open_table(0, 2000, 7);
-    write_some(own, 1, 1, NULL);
+    write_all(own, 1);
     run_ms(3000);
     uint64_t packets = status(A).packets_sent;
     run_ms(2000);
@@ -149,7 +154,7 @@ TEST(priorities_share_a_narrow_link_in_proportion_and_no_object_starves)
             take(&tables[i]);
             if (tick < 3000) tables[i].updates = 0;
             for (size_t id = 0; id < 200 && tick > 3000; id++) assert_at_most(tick - tables[i].seen[id], 400);
-            write_some(&tables[i], tick, 1, NULL);
+            write_all(&tables[i], tick);
         }
     }
     for (size_t i = 1; i < FW_MAX_PRIORITY; i++)

@@ -98,7 +98,8 @@ typedef struct {
     uint64_t samples_refused;  /**< With more channels than the subscription has room for. */
     uint64_t messages_pending; /**< Events and key updates that the far site has yet to acknowledge. */
     uint64_t large_pending;    /**< The same for large updates. */
-    bool objects_pending;      /**< Some object's newest state is still on its way to a reader. */
+    bool states_pending; /**< A stream's last sample has yet to leave, or an object's newest state to arrive.
+                          */
 } fw_site_status;
 
 FW_API fw_site_def fw_site_def_default(void);

@@ -60,7 +60,7 @@ static inline uint64_t fw_get_wide_bits(fw_bits_in *bits, unsigned width)
         if (in->failed) return 0;
         for (size_t i = 0; i < in->left; i++) word |= (uint64_t)at[i] << (56 - 8 * i);
     }
-    word <<= bits->used;
+    word <<= bits->used % 8;
     in->bytes += end / 8;
     in->left -= end / 8;
     bits->used = end % 8;

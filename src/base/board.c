@@ -41,7 +41,7 @@ void fw_board_free(fw_board *board)
 
 static uint64_t bits_for(uint32_t first, size_t rows)
 {
-    return UINT64_MAX >> (FW_BOARD_STRETCH - rows) << first % FW_BOARD_STRETCH;
+    return (rows < FW_BOARD_STRETCH ? (UINT64_C(1) << rows) - 1 : UINT64_MAX) << first % FW_BOARD_STRETCH;
 }
 
 static void mark(fw_board_pen *pen)

@@ -274,7 +274,7 @@ fw_status fw_udp_close(fw_udp *udp, int64_t patience_ns, fw_error *error)
     }
     int64_t until_ns = fw_now_ns() + fw_within(patience_ns, 0, FW_NEVER);
     fw_site_status status = pass_time(udp, 0);
-    while ((status.messages_pending > 0 || status.large_pending > 0 || status.objects_pending) &&
+    while ((status.messages_pending > 0 || status.large_pending > 0 || status.states_pending) &&
            status.state != FW_LINK_LEFT && fw_now_ns() < until_ns)
         status = pass_time(udp, until_ns);
     fw_site_leave(udp->site);

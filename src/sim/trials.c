@@ -30,7 +30,7 @@ fw_narrowing fw_trial_narrowing(fw_crowd *crowd, uint64_t seed, const fw_lane_de
 {
     fw_writer_def def = fw_writer_def_default();
     def.keys.every_samples = 20 * (uint32_t)streams;
-    if (!fw_trial_begin(crowd, seed, network, 2000, &def, streams))
+    if (def.keys.every_samples == 0 || !fw_trial_begin(crowd, seed, network, 2000, &def, streams))
         return (fw_narrowing){NAN, NAN, NAN, NAN, NAN, NAN};
     fw_crowd_run(crowd, 2 + stagger_s(seed));
     crowd->bottleneck.def.rate_kbit = 150;

@@ -164,7 +164,11 @@ void fw_native_describe(const fw_native *native, fw_site_status *status)
     const fw_allowance *allowed = &native->congestion.allowed;
     status->shedding = native->pace.plan.shedding;
     status->allowed_kbit_per_s = allowed->limited ? allowed->rate * 8e-3 : 0;
-    status->objects_pending = fw_parcels_objects_pending(&native->bulk.parcels);
+    status->states_pending = fw_parcels_objects_pending(&native->bulk.parcels);
+    for (uint64_t left = atomic_load(&native->writing); left;) {
+        const fw_outflow *outflow = next_outflow(native, &left);
+        status->states_pending |= outflow->seen > outflow->sent;
+    }
     status->samples_sent = native->pace.counts.sent;
     status->samples_dropped = native->pace.counts.dropped;
     status->samples_thinned = native->pace.counts.thinned;

@@ -8,7 +8,7 @@ enum { LEAST_COPIES = 2, MOST_COPIES = 8 };
  * the second wait longer for a ride, which beside a thin stream saves most of their cost. */
 static const double LATE_SHARE = 6e-3, LOST_SHARE = 5e-5;
 static const int64_t LEAST_GAP_NS = FW_US(800), MOST_GAP_NS = FW_MS(20);
-static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), QUICK_ROUND_NS = FW_MS(11), LONG_WAIT_NS = FW_MS(12),
+static const int64_t WAIT_FOR_RIDE_NS = FW_MS(2), QUICK_ROUND_NS = FW_MS(12), LONG_WAIT_NS = FW_MS(19),
                      LONGEST_ROUND_NS = FW_SECONDS(2);
 
 /* After this many rounds the far site is gone or has no room. The oldest message then asks for all. */
@@ -99,7 +99,7 @@ static void end_round(fw_delivery *delivery, const fw_outlook *outlook)
 {
     delivery->copies = 0;
     delivery->rounds++;
-    int64_t wait_ns = outlook->answer_within_ns + FW_ACK_DELAY_NS + 2 * LONG_WAIT_NS;
+    int64_t wait_ns = outlook->answer_within_ns + FW_ACK_DELAY_NS + LONG_WAIT_NS;
     if (delivery->rounds > ROUNDS_BEFORE_PARKING) wait_ns = fw_max(wait_ns, ASK_EVERY_NS);
     delivery->ride_ns = delivery->round_began_ns + fw_min(wait_ns, LONGEST_ROUND_NS);
     delivery->due_ns = delivery->ride_ns + WAIT_FOR_RIDE_NS;

@@ -105,7 +105,7 @@ static bool draft_knots(const fw_outflow *outflow, const fw_knots *knots, draft 
     made->frame.thinned = true;
     made->frame.earlier = knots->count - 1;
     made->frame.spread = 0;
-    for (unsigned i = 0; i < knots->count; i++) made->frame.records[i].number = knots->numbers[i];
+    for (unsigned i = 0; i <= made->frame.earlier; i++) made->frame.records[i].number = knots->numbers[i];
     return build(outflow, made);
 }
 

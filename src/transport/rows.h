@@ -22,7 +22,7 @@ size_t fw_rows_code(fw_coded_rows *coded, const uint32_t *values, size_t count, 
                     size_t room_bits);
 
 /* `count` may be less than was coded. */
-void fw_rows_put(const fw_coded_rows *coded, size_t count, fw_bits_out *bits);
-void fw_rows_get(fw_bits_in *bits, size_t count, fw_basis basis, uint32_t *values);
+void fw_rows_put(const fw_coded_rows *coded, size_t count, fw_bits_out *to);
+void fw_rows_get(fw_bits_in *from, size_t count, fw_basis basis, uint32_t *values);
 
 #endif

@@ -59,7 +59,7 @@ static fw_shedding share_out(fw_claim *claims, size_t count, double rate, double
 
 fw_plan fw_shed(fw_claim *claims, size_t count, double rate)
 {
-    fw_plan plan = {FW_SHED_NOTHING};
+    fw_plan plan = {.shedding = FW_SHED_NOTHING};
     double most_packets = 0, repeats = 0, slowest = 1 / fw_seconds(FW_LONGEST_WAIT_NS);
     for (size_t i = 0; i < count; i++) {
         claims[i].granted = 0;

@@ -1,0 +1,92 @@
+#!/usr/bin/python3
+"""Draws the plots of docs/performance.md from fresh runs of the stream yardstick."""
+
+import shlex
+import statistics
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import ScalarFormatter
+from yardstick import BUILD, ROOT, SHARED, Figures, measure, recordings
+
+SCALES = [0.0625, 0.25, 1, 4]  # of the default bound
+LOSSES = {"far": 0, "loss5": 5, "loss20": 20, "loss30": 30}
+LANES = {"enet-tuned": "ENet, tuned", "exact": "feelwire, exact", "thin": "feelwire, thin"}
+AT_ONCE = 2
+
+
+def with_bound(scale: float, folder: Path) -> Path:
+    """The yardstick passes only --thin, so a wrapper adds the bound."""
+    program = shlex.quote(str(BUILD / "feelwire"))
+    bound = f"--bound-mm {0.25 * scale} --bound-share {0.1 * scale} --bound-n {0.05 * scale}"
+    wrapper = folder / f"bound-{scale}"
+    wrapper.write_text(f'#!/bin/sh\n[ "$1" = send ] && exec {program} "$@" {bound}\nexec {program} "$@"\n')
+    wrapper.chmod(0o700)
+    return wrapper
+
+
+def new_axes(title: str, across: str, up: str) -> Axes:
+    axes = Figure(figsize=(7.5, 4.4), layout="constrained").subplots()
+    axes.set(title=title, xlabel=across, ylabel=up, yscale="log")
+    axes.yaxis.set_major_formatter(ScalarFormatter())
+    axes.grid(which="both", alpha=0.25)
+    return axes
+
+
+def error_against_bytes(pool: ThreadPoolExecutor, folder: Path) -> Axes:
+    axes = new_axes("Error against bytes, at 50 ± 10 ms and 5 % loss", "kbit/s, both directions",
+                    "position error, p99, µm")
+    programs = [with_bound(scale, folder) for scale in SCALES]
+    for motion in recordings([]):
+        thin = [pool.submit(measure, "loss5", motion, 1, ["thin"], program) for program in programs]
+        whole = measure("loss5", motion, 1, ["enet-tuned", "exact"])[0]
+        points = [job.result()[0]["thin"] for job in thin]
+        line, = axes.plot([one["kbit_per_s"] for one in points], [one["position_p99_um"] for one in points],
+                          marker=".", label=motion.stem)
+        marked = {"o": points[SCALES.index(1)], "s": whole["exact"], "x": whole["enet-tuned"]}
+        for marker, one in marked.items():
+            axes.plot(one["kbit_per_s"], one["position_p99_um"], marker=marker, color=line.get_color())
+    for marker, name in {".": "thin, 1/16 to 4 times the bound", "o": "thin, default bound",
+                         "s": "exact", "x": "ENet, tuned"}.items():
+        axes.plot([], [], marker=marker, color="black", linestyle="", label=name)
+    axes.axhline(250, color="grey", linestyle="--", label="0.25 mm")
+    axes.set(xscale="log", xticks=[40, 60, 100, 200, 400, 600], xlim=(35, 800))
+    axes.xaxis.set_major_formatter(ScalarFormatter())
+    axes.tick_params(which="minor", labelbottom=False)
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+    return axes
+
+
+def event_delay_against_loss(pool: ThreadPoolExecutor) -> Axes:
+    axes = new_axes("Event delay against loss, at 50 ± 10 ms", "loss, %", "event delay, p99, ms")
+    jobs = [pool.submit(measure, network, recordings(["tum_drag_tap"])[0], 5, list(LANES)) for network in LOSSES]
+    for lane, name in LANES.items():
+        runs: list[list[Figures]] = [[run[lane] for run in job.result() if run[lane]] for job in jobs]
+        delays = [[run["event_p99_ms"] for run in network] for network in runs]
+        axes.plot(list(LOSSES.values()), [statistics.median(one) for one in delays], marker="o", label=name)
+        axes.fill_between(list(LOSSES.values()), [min(one) for one in delays], [max(one) for one in delays],
+                          alpha=0.2)
+    axes.set(yticks=[50, 100, 200, 500, 1000, 2000, 5000])
+    axes.legend(title="median and range of 5 runs", fontsize="small", title_fontsize="small")
+    return axes
+
+
+def main() -> int:
+    if not (SHARED / "yardstick").is_dir():
+        print(f"Skipped the plots: there is no yardstick in {SHARED} (set FEELWIRE_SHARED).")
+        return 0
+    rcParams["svg.fonttype"] = "none"
+    with ThreadPoolExecutor(AT_ONCE) as pool, tempfile.TemporaryDirectory() as folder:
+        plots = {"error-bytes": error_against_bytes(pool, Path(folder)), "event-loss": event_delay_against_loss(pool)}
+    for name, axes in plots.items():
+        axes.figure.savefig(ROOT / "docs" / f"{name}.svg", metadata={"Creator": None, "Date": None})
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
