@@ -135,6 +135,13 @@ TEST(malformed_addresses_say_what_is_wanted)
     free_end(&caller);
 }
 
+static void link_ends(end *listener, end *caller)
+{
+    *listener = make_end(1), *caller = make_end(1);
+    assert_ok(fw_udp_listen(listener->site, "127.0.0.1:0", NULL, &listener->udp, NULL));
+    assert_ok(call(caller, "127.0.0.1", fw_udp_port(listener->udp), NULL, PATIENCE_NS));
+}
+
 enum { POSTERS = 2, POSTS = 3000 };
 
 typedef struct {
@@ -159,9 +166,8 @@ TEST(servo_network_and_event_threads_share_a_site)
     static fw_sample sample;
     static fw_reading reading;
     static fw_message message;
-    end listener = make_end(1), caller = make_end(1);
-    assert_ok(fw_udp_listen(listener.site, "127.0.0.1:0", NULL, &listener.udp, NULL));
-    assert_ok(call(&caller, "127.0.0.1", fw_udp_port(listener.udp), NULL, PATIENCE_NS));
+    end listener, caller;
+    link_ends(&listener, &caller);
     fw_writer_def out = fw_writer_def_default();
     fw_reader_def in = fw_reader_def_default();
     fw_writer writer;
@@ -234,9 +240,8 @@ TEST(objects_and_large_updates_cross_threads_whole_and_closing_waits_for_them)
     static double rows[OBJECTS * WIDTH], newest[OBJECTS];
     static uint32_t ids[OBJECTS];
     static uint8_t large[2][LARGE];
-    end listener = make_end(1), caller = make_end(1);
-    assert_ok(fw_udp_listen(listener.site, "127.0.0.1:0", NULL, &listener.udp, NULL));
-    assert_ok(call(&caller, "127.0.0.1", fw_udp_port(listener.udp), NULL, PATIENCE_NS));
+    end listener, caller;
+    link_ends(&listener, &caller);
     fw_table_def table = fw_table_def_default();
     fw_pipe_def pipe = fw_pipe_def_default();
     fw_table_writer writer;

@@ -1,15 +1,7 @@
-/* The application's side of tables and pipes. */
+/* The application's side of tables. */
 #include "room/site.h"
 
 enum { CHUNK_VALUES = 512 };
-
-static void *find(const fw_site *site, void *_Atomic const *ends, uint32_t index, uint32_t generation,
-                  uint32_t count)
-{
-    return generation == site->generation && index < count
-               ? atomic_load_explicit(&ends[index], memory_order_acquire)
-               : NULL;
-}
 
 /* Adding 1.5 * 2^52 leaves the nearest integer in a double's low bits. */
 static const double SHIFT = 0x1.8p52;
@@ -34,7 +26,7 @@ fw_status fw_write_objects(fw_site *site, fw_table_writer writer, int64_t now_ns
                            const uint32_t *ids, const double *values)
 {
     fw_table *table =
-        find(site, site->native.bulk.parcels.writers, writer.index, writer.generation, FW_MAX_TABLES);
+        fw_site_find(site, site->native.bulk.parcels.writers, writer.index, writer.generation, FW_MAX_TABLES);
     if (!table || !fw_time_fits(now_ns) || (count > 0 && !values) || (!ids && count > table->board.rows))
         return FW_ERR_INVALID;
     size_t width = table->board.width;
@@ -65,7 +57,7 @@ fw_status fw_read_objects(fw_site *site, fw_table_reader reader, size_t room, ui
 {
     *count = 0;
     fw_table *table =
-        find(site, site->native.bulk.parcels.readers, reader.index, reader.generation, FW_MAX_TABLES);
+        fw_site_find(site, site->native.bulk.parcels.readers, reader.index, reader.generation, FW_MAX_TABLES);
     if (!table || room == 0 || !ids || !values) return FW_ERR_INVALID;
     if (atomic_load_explicit(&table->mismatched, memory_order_relaxed)) return FW_ERR_MISMATCH;
     fw_board *board = &table->board;
@@ -87,33 +79,4 @@ fw_status fw_read_objects(fw_site *site, fw_table_reader reader, size_t room, ui
     }
     *count = given;
     return given > 0 ? FW_OK : FW_ERR_EMPTY;
-}
-
-static fw_pipe *find_pipe(const fw_site *site, void *_Atomic const *ends, uint32_t index, uint32_t generation)
-{
-    return find(site, ends + FW_MAX_TABLES, index, generation, FW_MAX_PIPES);
-}
-
-fw_status fw_send_large(fw_site *site, fw_pipe_writer writer, const void *bytes, size_t size)
-{
-    fw_pipe *pipe = find_pipe(site, site->native.bulk.parcels.writers, writer.index, writer.generation);
-    if (!pipe || size > FW_MAX_LARGE_BYTES || (size > 0 && !bytes)) return FW_ERR_INVALID;
-    fw_status status = fw_pipe_put(pipe, bytes, size);
-    if (status == FW_OK)
-        fw_doorbell_ring(&site->doorbell, FW_PARCELS_SOURCE + FW_MAX_TABLES + writer.index,
-                         atomic_load(&pipe->filled));
-    return status;
-}
-
-uint64_t fw_large_pending(fw_site *site, fw_pipe_writer writer)
-{
-    fw_pipe *pipe = find_pipe(site, site->native.bulk.parcels.writers, writer.index, writer.generation);
-    return pipe ? atomic_load(&pipe->pending) : 0;
-}
-
-fw_status fw_next_large(fw_site *site, fw_pipe_reader reader, void *bytes, size_t room, size_t *size)
-{
-    *size = 0;
-    fw_pipe *pipe = find_pipe(site, site->native.bulk.parcels.readers, reader.index, reader.generation);
-    return pipe && (bytes || room == 0) ? fw_pipe_take(pipe, bytes, room, size) : FW_ERR_INVALID;
 }

@@ -36,6 +36,15 @@ struct fw_site {
     fw_watch waves_watch;
 };
 
+/* The table or pipe that a handle names among `count` ends, or NULL. */
+static inline void *fw_site_find(const fw_site *site, void *_Atomic const *ends, uint32_t index,
+                                 uint32_t generation, uint32_t count)
+{
+    return generation == site->generation && index < count
+               ? atomic_load_explicit(&ends[index], memory_order_acquire)
+               : NULL;
+}
+
 /* fw_site_create() with the randomness passed in, for the runtime and the simulator. */
 fw_status fw_site_create_seeded(const fw_site_def *def, const uint8_t entropy[FW_NOISE_KEY], fw_site **site,
                                 fw_error *error);

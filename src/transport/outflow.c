@@ -1,8 +1,8 @@
 #include "transport/outflow.h"
 
 #include "playout/inflow.h"
+#include "transport/draft.h"
 
-enum { OUTFLOW_SAMPLES = 1024, FRAME_HEADER = 2 };
 static const int64_t STALE_AFTER_NS = FW_MS(100); /* behind the newest; such a backlog is not sent */
 static const int64_t AGAIN_SOONEST_NS = FW_MS(10), AGAIN_LATEST_NS = FW_SECONDS(1);
 static const int64_t REPORTED_FOR_NS = FW_MS(250);
@@ -25,7 +25,7 @@ bool fw_outflow_init(fw_outflow *outflow, const fw_writer_def *def, bool newest_
     size_t values = outflow->repeats.values = fw_layout_values(outflow->layout);
     outflow->newest_bytes = 8 + 2.5 * (double)values;
     outflow->earlier_bytes = 1 + (double)values;
-    return fw_history_init(&outflow->history, OUTFLOW_SAMPLES, values) &&
+    return fw_history_init(&outflow->history, FW_OUTFLOW_SAMPLES, values) &&
            (!def->thin || fw_thinner_init(&outflow->thinner, values));
 }
 
@@ -47,99 +47,12 @@ void fw_outflow_put(fw_outflow *outflow, int64_t now_ns, fw_record *record)
     fw_history_put(&outflow->history, record);
 }
 
-/* A frame in the making. It covers the samples up to its newest. */
-typedef struct {
-    fw_sample_frame frame;
-    const fw_key_base *base;
-    int64_t carried; /* samples that were unsent */
-    double error;
-    uint8_t bytes[FW_MAX_FRAME_BODY];
-    fw_out body;
-    size_t newest_size;
-} draft;
-
-/* Loads the samples that the frame's numbers name, and writes it. False if one is gone or too far back, or
- * the frame is too large. */
-static bool build(const fw_outflow *outflow, draft *made)
-{
-    fw_sample_frame *frame = &made->frame;
-    fw_record *records = frame->records;
-    for (unsigned i = 0; i <= frame->earlier; i++)
-        if (!fw_history_get(&outflow->history, records[0].number - fw_sample_distance(frame, i),
-                            &records[i]) ||
-            records[0].time_ns - records[i].time_ns > FW_MAX_BUFFER_NS)
-            return false;
-    const fw_key_base *base = made->base;
-    frame->incremental = base && frame->held_ms == 0 && base->time_ns <= records[0].time_ns &&
-                         fw_shorter_from(&records[0], base->values);
-    frame->base = frame->incremental ? (uint8_t)(base->ordinal - 1) : 0;
-    made->body = FW_OUT(made->bytes);
-    made->newest_size = fw_sample_frame_write(frame, frame->incremental ? base->values : NULL, &made->body);
-    return !made->body.failed;
-}
-
-static bool draft_exact(const fw_outflow *outflow, int64_t unsent, const fw_pace *pace, draft *made)
-{
-    fw_sample_frame *frame = &made->frame;
-    unsent = fw_min(unsent, 1 + FW_MAX_EARLIER);
-    frame->thinned = false;
-    frame->earlier = frame->spread = 0;
-    if (!outflow->newest_only && !outflow->thin && pace->plan.shedding == FW_SHED_NOTHING)
-        fw_repeats_plan(&outflow->repeats, &pace->outlook, outflow->period_ns, frame);
-    if (unsent > 1) {
-        frame->earlier = (unsigned)fw_min(frame->earlier + unsent - 1, FW_MAX_EARLIER);
-        frame->spread = 0;
-    }
-    for (;; unsent = fw_min(unsent, frame->earlier + 1)) {
-        frame->records[0].number = outflow->sent + unsent;
-        made->carried = unsent;
-        if (build(outflow, made)) return true;
-        if (frame->earlier == 0) return false; /* overwritten just now; the next call skips it */
-        frame->earlier /= 2;
-        frame->spread = 0;
-    }
-}
-
-static bool draft_knots(const fw_outflow *outflow, const fw_knots *knots, draft *made)
-{
-    made->frame.thinned = true;
-    made->frame.earlier = knots->count - 1;
-    made->frame.spread = 0;
-    for (unsigned i = 0; i <= made->frame.earlier; i++) made->frame.records[i].number = knots->numbers[i];
-    return build(outflow, made);
-}
-
-/* A thin stream takes the knots that its bound needs. One that is only short of bandwidth takes all that it
- * can afford. */
-static bool draft_thinned(const fw_outflow *outflow, int64_t now_ns, int64_t unsent, const fw_pace *pace,
-                          draft *made)
-{
-    double spare = fw_bucket_credit(&outflow->share, now_ns) - outflow->newest_bytes - FRAME_HEADER;
-    int64_t affordable = 1 + (int64_t)fw_clamp(spare / outflow->earlier_bytes, 0, OUTFLOW_SAMPLES);
-    if (!outflow->thin && affordable >= unsent) return draft_exact(outflow, unsent, pace, made);
-
-    bool rationed = affordable <= FW_MAX_EARLIER;
-    for (;; rationed ? (affordable /= 2) : (unsent /= 2)) {
-        if (affordable == 0 || unsent == 0) return false;
-        fw_knots knots =
-            fw_knots_choose(&outflow->history, &outflow->bound, outflow->sent, outflow->sent + unsent,
-                            (unsigned)affordable, outflow->thin ? FW_THIN_MARGIN : 0);
-        made->carried = knots.count;
-        made->error = knots.error;
-        if (knots.error > FW_THIN_MARGIN && !rationed) continue;
-        fw_knots repeated = knots;
-        if (outflow->thin)
-            fw_thinner_add_repeats(&outflow->thinner, &outflow->history, &outflow->bound, &repeated);
-        if (draft_knots(outflow, &repeated, made) || draft_knots(outflow, &knots, made)) return true;
-    }
-}
-
 static void drop_stale(fw_outflow *outflow, int64_t newest, fw_outflow_counts *counts)
 {
     int64_t from = outflow->sent;
     fw_record last, next;
     if (newest - from < 2 || !fw_history_get(&outflow->history, newest, &last)) return;
-    outflow->sent = fw_max(from, newest - (outflow->newest_only ? 1 : OUTFLOW_SAMPLES / 2));
+    outflow->sent = fw_max(from, newest - (outflow->newest_only ? 1 : FW_OUTFLOW_SAMPLES / 2));
     while (outflow->sent + 1 < newest && (!fw_history_get(&outflow->history, outflow->sent + 1, &next) ||
                                           last.time_ns - next.time_ns > STALE_AFTER_NS))
         outflow->sent++;
@@ -172,7 +85,7 @@ static void report_fidelity(fw_outflow *outflow, int64_t now_ns, fw_fidelity fid
         atomic_store_explicit(&outflow->fidelity, fidelity, memory_order_relaxed);
 }
 
-static void note_sent(fw_outflow *outflow, int64_t now_ns, const draft *made, fw_pace *pace)
+static void note_sent(fw_outflow *outflow, int64_t now_ns, const fw_draft *made, fw_pace *pace)
 {
     const fw_sample_frame *frame = &made->frame;
     const fw_record *newest = &frame->records[0];
@@ -222,36 +135,21 @@ static int64_t due_ns(const fw_outflow *outflow, const fw_pace *pace, bool ridin
     return fw_max(fw_max(wanted_ns, pace->gate_ns), fw_bucket_when(&outflow->share, 0));
 }
 
-/* The far site counts a stream's silence from its last sample, so it is told if that has been kept back. */
-static uint32_t held_ms(const fw_outflow *outflow, int64_t now_ns, int64_t newest)
-{
-    int64_t held_ns = newest == outflow->seen ? now_ns - outflow->seen_ns : 0;
-    if (newest > outflow->sent && held_ns <= outflow->period_ns + FW_MS(1)) return 0;
-    return (uint32_t)fw_within(held_ns / FW_MS(1), 1, UINT32_MAX);
-}
-
 bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const fw_key_base *base,
                      fw_packet *packet)
 {
     if (now_ns < due_ns(outflow, pace, true)) return true;
     int64_t newest = fw_history_newest(&outflow->history);
+    int64_t had = outflow->sent;
     drop_stale(outflow, newest, &pace->counts);
-    draft made;
-    made.base = base;
-    made.frame.wait_ms = (unsigned)fw_min(
-        (fw_max(pace->plan.gap_ns, outflow->thin ? FW_LONGEST_WAIT_NS : 0) + FW_MS(1) - 1) / FW_MS(1),
-        FW_MAX_WAIT_MS);
+    if (outflow->sent > had && outflow->share.rate > 0) report_fidelity(outflow, now_ns, FW_COARSE);
+    fw_draft made;
     do {
         int64_t unsent = newest - outflow->sent;
-        made.error = 0;
-        made.frame.held_ms = held_ms(outflow, now_ns, newest);
-        bool thinned = unsent > 0 && !outflow->newest_only && (outflow->thin || outflow->share.rate > 0);
-        if (!(thinned ? draft_thinned(outflow, now_ns, unsent, pace, &made)
-                      : draft_exact(outflow, unsent, pace, &made)))
-            return true;
+        if (!fw_draft_make(&made, outflow, now_ns, newest, pace, base)) return true;
         if (!fw_packet_add(packet, (uint8_t)(FW_FRAME_SAMPLES + outflow->stream), &made.body)) return false;
-        fw_bucket_pay(&outflow->share, now_ns, (double)(made.body.size + FRAME_HEADER));
-        outflow->used.counted += (double)(made.body.size + FRAME_HEADER);
+        fw_bucket_pay(&outflow->share, now_ns, (double)(made.body.size + FW_USUAL_FRAME_HEADER));
+        outflow->used.counted += (double)(made.body.size + FW_USUAL_FRAME_HEADER);
         outflow->frames.counted++;
         if (unsent > 0) note_sent(outflow, now_ns, &made, pace);
     } while (outflow->sent < newest);
@@ -277,7 +175,7 @@ int64_t fw_outflow_deadline(const fw_outflow *outflow, const fw_pace *pace)
 fw_claim fw_outflow_claim(fw_outflow *outflow, int64_t now_ns, double seconds, const fw_outlook *outlook)
 {
     double used = fw_gauge_turn(&outflow->used, seconds), frames = fw_gauge_turn(&outflow->frames, seconds);
-    double newest = outflow->newest_bytes + FRAME_HEADER,
+    double newest = outflow->newest_bytes + FW_USUAL_FRAME_HEADER,
            earlier = outflow->newest_only ? 0 : outflow->earlier_bytes;
     bool flowing =
         outflow->period_ns > 0 && now_ns - outflow->sent_at_ns < FW_LONGEST_STEP_NS + outflow->period_ns;

@@ -10,6 +10,8 @@
 #include "transport/shedding.h"
 #include "transport/thinner.h"
 
+enum { FW_OUTFLOW_SAMPLES = 1024, FW_USUAL_FRAME_HEADER = 2 };
+
 typedef struct {
     fw_history history;
     fw_layout layout;
