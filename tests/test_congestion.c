@@ -103,8 +103,36 @@ TEST(a_full_pipe_takes_what_a_stream_leaves_and_hardly_queues)
     fw_crowd_clear(&crowd);
 }
 
+TEST(a_delay_that_swings_is_not_congestion)
+{
+    begin(network(40, 0, 0), 0, 1);
+    for (int step = 0; step < 1000; step++) {
+        crowd.flows[0].pair.sides[A].lane.def = network(40 + 20 * sin(M_PI * step / 100), 0, 0);
+        assert_int_equal(fw_crowd_run(&crowd, 0.01).flows[0].most_shed, FW_SHED_NOTHING);
+    }
+}
+
+TEST(streams_too_many_even_when_thin_give_up_their_bound)
+{
+    for (int thin = 0; thin < 2; thin++) {
+        fw_writer_def def = fw_writer_def_default();
+        fw_lane_def path = network(25, 0, 0);
+        def.thin = thin;
+        assert_true(fw_trial_begin(&crowd, 1, &path, 3000, &def, FW_CROWD_STREAMS));
+        fw_crowd_run(&crowd, 1);
+        crowd.bottleneck.def.rate_kbit = 70;
+        fw_crowd_run(&crowd, 4);
+        fw_crowd_figures figures = fw_crowd_run(&crowd, 3);
+        assert_at_most(figures.queue_p95_ms, 80);
+        assert_int_equal(figures.flows[0].most_shed, FW_SHED_PRECISION);
+    }
+    fw_crowd_clear(&crowd);
+}
+
 RUN_TESTS(CASE(a_narrowed_link_is_drained_in_a_second_and_taken_back_in_three),
           CASE(two_flows_share_a_bottleneck), CASE(beside_a_download_a_stream_keeps_its_thin_rate),
           CASE(random_loss_jitter_and_a_longer_route_are_not_congestion),
           CASE(repeats_go_first_then_packet_rate_then_low_priorities_then_precision),
-          CASE(a_full_pipe_takes_what_a_stream_leaves_and_hardly_queues))
+          CASE(a_full_pipe_takes_what_a_stream_leaves_and_hardly_queues),
+          CASE(a_delay_that_swings_is_not_congestion),
+          CASE(streams_too_many_even_when_thin_give_up_their_bound))

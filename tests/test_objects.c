@@ -192,9 +192,29 @@ TEST(bad_tables_and_rows_are_refused_and_a_mismatch_is_named)
     assert_int_equal(fw_read_objects(site(B), own->reader, 3, ids, values, NULL, &count), FW_ERR_MISMATCH);
 }
 
+TEST(a_table_follows_a_link_that_narrows_or_is_policed)
+{
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        world_link(seed, network(25, 0, 0));
+        table *own = read_table(open_table(0, 500, 7));
+        double rate_kbit = seed ? 150 : 1000;
+        uint64_t bytes = 0;
+        for (int tick = 1; tick < 9000; tick += 30, run_ms(30)) {
+            if (tick > 3000)
+                lane_from(A)->rate_kbit = rate_kbit, lane_from(A)->queue_ns = FW_MS(seed ? 200 : 3);
+            if (tick < 5000) bytes = world.sides[A].lane.offered_bytes;
+            else assert_at_most(status(A).allowed_kbit_per_s, 3 * rate_kbit);
+            write_all(own, tick);
+        }
+        assert_between((double)(world.sides[A].lane.offered_bytes - bytes) * 8 / 4000, 0.5 * rate_kbit,
+                       1.25 * rate_kbit);
+    }
+}
+
 RUN_TESTS(CASE(every_state_is_true_and_the_last_arrives_on_any_network),
           CASE(ten_thousand_objects_share_packets_and_carry_their_time),
           CASE(a_short_clean_path_takes_a_few_bytes_an_update_and_gets_over_a_loss_at_once),
           CASE(a_late_reader_and_a_restarted_one_get_every_object_and_cost_little_till_then),
           CASE(priorities_share_a_narrow_link_in_proportion_and_no_object_starves),
-          CASE(bad_tables_and_rows_are_refused_and_a_mismatch_is_named))
+          CASE(bad_tables_and_rows_are_refused_and_a_mismatch_is_named),
+          CASE(a_table_follows_a_link_that_narrows_or_is_policed))

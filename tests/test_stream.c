@@ -1,4 +1,5 @@
 /* Samples: exactness, repeats, and what happens when the link or the application falls behind. */
+#include "room/site.h"
 #include "sim/scribble.h"
 #include "world.h"
 
@@ -251,6 +252,25 @@ TEST(a_stale_backlog_is_dropped_and_counted)
     assert_int_equal(status(A).samples_dropped + status(B).samples_received, 800);
 }
 
+TEST(the_widest_stream_does_not_stall_a_new_link)
+{
+    for (uint32_t channels = 220; channels <= FW_MAX_CHANNELS; channels += 4) {
+        world_link(1, network(20, 0, 0));
+        site(A)->link.far_timed =
+            false; /* as for the first round trip, when each packet starts with a report */
+        fw_writer_def def = fw_writer_def_default();
+        def.channel_count = channels;
+        fw_writer writer = open_writer_as(def);
+        for (uint32_t tick = 0; tick < 5; tick++, world.now_ns += FW_MS(1)) {
+            invent(tick, channels, &sample);
+            assert_ok(fw_write(site(A), writer, clock_of(A), &sample));
+            int packets = 0;
+            for (fw_datagram datagram; fw_site_transmit(site(A), clock_of(A), &datagram);)
+                assert_at_most(++packets, 2);
+        }
+    }
+}
+
 RUN_TESTS(CASE(every_sample_arrives_exactly_from_30_hz_to_4_khz),
           CASE(a_glove_and_the_widest_stream_arrive_exactly), CASE(a_late_network_thread_loses_no_sample),
           CASE(repeats_grow_with_the_loss_and_stay_within_their_budget),
@@ -259,4 +279,4 @@ RUN_TESTS(CASE(every_sample_arrives_exactly_from_30_hz_to_4_khz),
           CASE(bad_samples_and_handles_are_refused), CASE(bad_definitions_are_refused_with_their_cause),
           CASE(a_swinging_round_trip_makes_the_sender_discard_nothing),
           CASE(half_the_bandwidth_bounds_age_counts_drops_and_recovers),
-          CASE(a_stale_backlog_is_dropped_and_counted))
+          CASE(a_stale_backlog_is_dropped_and_counted), CASE(the_widest_stream_does_not_stall_a_new_link))

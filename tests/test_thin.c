@@ -167,9 +167,64 @@ TEST(a_guarded_force_stays_up_through_loss_and_fades_within_100_ms_of_a_stall)
     fw_crowd_clear(&crowd);
 }
 
+static double swing_m(double t)
+{
+    return 0.05 * sin(7 * t);
+}
+
+/* The second coordinate is a ramp, which is played without error and so tells the time. */
+TEST(slow_and_batched_streams_keep_the_bound_in_adaptive_playout)
+{
+    static const struct {
+        int period_ms, batch_ms;
+    } CASES[] = {{7, 1}, {8, 1}, {16, 1}, {1, 8}, {1, 16}};
+    for (size_t i = 0; i < FW_COUNT(CASES); i++) {
+        world_link(1, network(20, 0, 0));
+        fw_writer writer = open_writer_as(thin_def());
+        fw_reader reader = open_reader(0, FW_PLAYOUT_ADAPTIVE, 0);
+        for (int tick = 1, next = 1; tick < 5000; tick++, run_ms(1)) {
+            for (; next <= tick && tick % CASES[i].batch_ms == 0; next += CASES[i].period_ms) {
+                sample = (fw_sample){.position_m = {swing_m(next * 1e-3), next * 1e-3, 0}};
+                assert_ok(fw_write(site(A), writer, clock_of(A) - FW_MS(tick - next), &sample));
+            }
+            fw_read(site(B), reader, clock_of(B), &reading);
+            if (tick > 2000)
+                assert_near(reading.sample.position_m.x, swing_m(reading.sample.position_m.y), 0.25e-3);
+        }
+    }
+}
+
+TEST(wide_noise_is_sent_whole_and_a_narrow_link_keeps_every_press)
+{
+    for (int narrow = 0; narrow < 2; narrow++) {
+        world_link(1, network(10, 0, 0));
+        lane_from(A)->rate_kbit = 100 * narrow, lane_from(A)->queue_ns = FW_MS(200);
+        fw_writer_def def = fw_writer_def_default();
+        def.thin = !narrow, def.fields |= FW_BUTTONS, def.channel_count = narrow ? 16 : FW_MAX_CHANNELS;
+        fw_writer writer = open_writer_as(def);
+        fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
+        fw_random random = {1};
+        uint32_t presses = 0, ticks = narrow ? 7000 : 300;
+        for (uint32_t tick = 0; tick < ticks; tick++, run_ms(1)) {
+            sample.buttons = tick >= 3000 && tick < 6000 && tick % 200 < 2;
+            for (size_t i = 0; i < def.channel_count; i++) sample.channels[i] = fw_random_share(&random);
+            assert_ok(fw_write(site(A), writer, clock_of(A), &sample));
+            uint32_t was = reading.sample.buttons;
+            for (int64_t taken_ns;
+                 fw_read_next(site(B), reader, clock_of(B), &taken_ns, &reading.sample) == FW_OK;
+                 was = reading.sample.buttons)
+                presses += reading.sample.buttons > was;
+        }
+        if (narrow) assert_int_equal(presses, 15);
+        else assert_near(status(A).samples_sent, ticks, 12);
+    }
+}
+
 RUN_TESTS(CASE(the_bound_holds_with_and_without_loss_at_a_fraction_of_the_bytes),
           CASE(a_tighter_bound_is_kept_for_more_bytes),
           CASE(every_field_keeps_its_bound_from_250_hz_to_4_khz),
           CASE(a_first_touch_and_a_button_leave_at_once), CASE(a_lost_touch_is_repeated_within_a_frame),
           CASE(the_resting_value_arrives_exactly_whether_writing_stops_or_goes_on),
-          CASE(a_guarded_force_stays_up_through_loss_and_fades_within_100_ms_of_a_stall))
+          CASE(a_guarded_force_stays_up_through_loss_and_fades_within_100_ms_of_a_stall),
+          CASE(slow_and_batched_streams_keep_the_bound_in_adaptive_playout),
+          CASE(wide_noise_is_sent_whole_and_a_narrow_link_keeps_every_press))

@@ -47,7 +47,7 @@ typedef struct {
 } fw_reader;
 
 /** How far what is played may stray from what was written, when a stream is thinned. Vectors are judged by
- *  their length. Buttons are never thinned. */
+ *  their length. Every change of buttons is sent. */
 typedef struct {
     double position_m;       /**< Default 0.25 mm. */
     double angle_rad;        /**< Default 0.0025: the same at the tip of a 100 mm tool. */

@@ -238,7 +238,8 @@ void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *
     int64_t interval_ns = report_interval_ns(link),
             early_ns = fw_within(now_ns - link->sealed_ns, interval_ns / 16, interval_ns / 2);
     bool early =
-        leaves_anyway && !link->leaving && (!link->far_timed || now_ns + early_ns >= report_due_ns(link));
+        leaves_anyway && !link->leaving &&
+        ((!link->far_timed && now_ns != link->reported_ns) || now_ns + early_ns >= report_due_ns(link));
     if (now_ns < report_due_ns(link) && !early) return;
 
     uint8_t bytes[96];

@@ -9,7 +9,7 @@
 #define FW_LONGEST_STEP_NS FW_MS(120)
 
 /* How many numbers back the sample may lie that gives the speed. */
-enum { FW_PREDICTION_REACH = 255 };
+enum { FW_PREDICTION_REACH = 1023 };
 
 void fw_predict(const fw_history *history, const fw_record *last, int64_t ahead_ns, fw_sample *sample);
 

@@ -2,16 +2,19 @@
 
 #include <math.h>
 
+static const double ROOM_FOR_LOSS = 0.015;
 static const double OPENING_RATE = 32e3, LEAST_RATE = 2e3, MOST_RATE = 2e9;
 
 /* Shares of the capacity. */
 static const double DRAIN_MOST = 0.85, DRAIN_LEAST = 0.5, MOST_RESUMED = 0.07;
 static const double WIDENED_FROM = 1.12, WIDENED_SURELY = 1.27;
-static const double DRAIN_WITHIN_S = 0.3, OVERRUN_SHARE = 0.88;
-static const int64_t CHECK_EVERY_NS = FW_MS(250), MOVED_NS = FW_MS(5), SETTLES_NS = FW_MS(250);
-enum { CHECKS_TO_DISOWN = 2, CHECKS_TO_NARROW = 4 };
+static const double DRAIN_WITHIN_S = 0.3, OVERRUN_SHARE = 0.88, SWAMPED_SHARE = 0.6, DEEP_SHARE = 0.65;
+static const int64_t CHECK_EVERY_NS = FW_MS(250), MOVED_NS = FW_MS(5), SETTLES_NS = FW_MS(250),
+                     LONGEST_PACKET_NS = FW_MS(15), CROWDED_FOR_NS = FW_SECONDS(10);
+static const int64_t STUCK_NS = FW_MS(1200), CROWDED_STUCK_NS = FW_SECONDS(3);
+enum { CHECKS_TO_DISOWN = 2 };
 
-static const int64_t STANDS_NS = FW_MS(700), CREEPS_WITHIN_NS = FW_SECONDS(3);
+static const int64_t SWING_NS = FW_MS(45), STANDS_NS = FW_MS(700), CREEPS_WITHIN_NS = FW_SECONDS(3);
 enum { RISES_TO_CUT = 3, CREEPS_TO_CUT = 3 };
 
 /* Growth, each second. A first search is as fast as the given queue allows in the time that news takes; more
@@ -39,19 +42,35 @@ static void allow_to_drain(fw_congestion *congestion)
           congestion->drain.overran ? fw_clamp(share, DRAIN_LEAST, DRAIN_MOST) : DRAIN_MOST);
 }
 
-static void cut(fw_congestion *congestion, const fw_load *load)
+static void note_capacity(fw_congestion *congestion, double capacity)
+{
+    congestion->allowed.capacity = fmax(capacity, LEAST_RATE);
+    if (congestion->drain.telling) congestion->allowed.least = DRAIN_LEAST * congestion->allowed.capacity;
+    allow_to_drain(congestion);
+}
+
+static bool crowded(const fw_congestion *congestion)
+{
+    return congestion->heard_ns < congestion->crowded_until_ns;
+}
+
+static void cut(fw_congestion *congestion, const fw_load *load, bool stuck)
 {
     fw_drain *drain = &congestion->drain;
-    double sending = congestion->sent.per_s;
-    if (drain->on) sending = fmin(sending, congestion->allowed.rate);
-    else *drain = (fw_drain){.on = true, .before = congestion->allowed};
-    drain->overran = passing(congestion) < OVERRUN_SHARE * sending;
+    fw_allowance *allowed = &congestion->allowed;
+    double sending = congestion->sent.per_s, passed = passing(congestion);
+    bool first = !drain->on;
+    if (!first) sending = fmin(sending, allowed->rate);
+    else
+        *drain = (fw_drain){
+            .on = true, .before = *allowed, .sent = sending, .queue_ns = congestion->watch.queue_ns};
+    drain->overran = stuck || passed < OVERRUN_SHARE * sending;
     drain->counter = congestion->counter;
     drain->checked = (fw_feedback){0};
-    congestion->allowed.capacity = fmax(drain->overran ? passing(congestion) : sending, LEAST_RATE);
-    drain->sudden = drain->overran && sending > 2 * load->thin;
-    if (drain->sudden) congestion->allowed.least = DRAIN_LEAST * congestion->allowed.capacity;
-    allow_to_drain(congestion);
+    drain->telling =
+        stuck || (first && !crowded(congestion) &&
+                  ((drain->overran && sending > 2 * load->thin) || passed < SWAMPED_SHARE * sending));
+    note_capacity(congestion, drain->overran ? passed : sending);
 }
 
 static void undo_cut(fw_congestion *congestion)
@@ -60,53 +79,78 @@ static void undo_cut(fw_congestion *congestion)
     congestion->allowed = congestion->drain.before;
 }
 
+static void disown(fw_congestion *congestion)
+{
+    fw_queue_watch_disown(&congestion->watch);
+    congestion->drain.on = false;
+}
+
+/* A bottleneck passes as much when less is offered. Loss that takes the same share of less is random. */
+static bool loses_at_random(fw_drain *drain, double sent, double delivered)
+{
+    bool same_share = drain->short_sent > 0 && sent < 0.8 * drain->short_sent &&
+                      delivered / sent < drain->short_share + 0.1;
+    if (drain->short_sent == 0 || sent < 0.8 * drain->short_sent)
+        drain->short_sent = sent, drain->short_share = delivered / sent;
+    return same_share;
+}
+
 /* A queue that does not fall when we send less, though all of that arrives, is not ours. */
-static void check_drain(fw_congestion *congestion, const fw_load *load, bool overflowing)
+static void check_drain(fw_congestion *congestion, const fw_load *load)
 {
     fw_drain *drain = &congestion->drain;
     fw_feedback last = drain->checked, now = congestion->watch.feedback;
-    if (last.far_ns && now.far_ns - last.far_ns < CHECK_EVERY_NS && !overflowing) return;
+    if (last.far_ns && now.far_ns - last.far_ns < CHECK_EVERY_NS) return;
     drain->checked = now;
     if (!last.far_ns || now.transit_ns < last.transit_ns - MOVED_NS) return;
 
-    congestion->watch.delivered = (double)(now.bytes - last.bytes) / fw_seconds(now.far_ns - last.far_ns);
-    bool falls_short = passing(congestion) < OVERRUN_SHARE * congestion->sent.per_s;
-    bool level =
-        now.transit_ns <= last.transit_ns + MOVED_NS && !overflowing && !falls_short && !drain->overran;
-    drain->short_checks = falls_short ? drain->short_checks + 1 : 0;
+    double sent = congestion->sent.per_s,
+           delivered = (double)(now.bytes - last.bytes) / fw_seconds(now.far_ns - last.far_ns);
+    congestion->watch.delivered = delivered;
+    bool falls_short =
+        passing(congestion)<OVERRUN_SHARE * sent, rose = now.transit_ns> last.transit_ns + MOVED_NS;
+    bool random = falls_short && !rose && loses_at_random(drain, sent, delivered);
+    if (random) congestion->watch.usual_loss = fmin(1 - delivered / sent, FW_MOST_USUAL_LOSS);
     drain->failed_checks += !falls_short;
-    if (drain->short_checks >= CHECKS_TO_NARROW)
-        congestion->allowed.least = DRAIN_LEAST * passing(congestion) + 1;
-    if (!level && drain->failed_checks < CHECKS_TO_DISOWN) {
-        cut(congestion, load);
+    double least = congestion->allowed.least;
+    bool narrow = least > 0 && least < load->thin,
+         level = !rose && !falls_short && !drain->overran && !narrow;
+    /* On a path known to be narrow, only a deep cut is proof. */
+    bool deep = !falls_short && sent < DEEP_SHARE * drain->sent;
+    bool proved = drain->failed_checks >= CHECKS_TO_DISOWN &&
+                  (!narrow || deep || congestion->allowed.rate <= fmax(least, LEAST_RATE));
+    if (!random && !level && !proved) {
+        cut(congestion, load, false);
         return;
     }
-    fw_queue_watch_disown(&congestion->watch);
-    if (level && drain->failed_checks == 1) undo_cut(congestion);
-    drain->on = false;
+    disown(congestion);
+    if (random || (level && drain->failed_checks == 1)) undo_cut(congestion);
+    else if (deep || drain->sent > 1.3 * load->thin || crowded(congestion))
+        congestion->crowded_until_ns = congestion->heard_ns + CROWDED_FOR_NS;
     congestion->allowed.least = 0;
 }
 
-static void go_on_draining(fw_congestion *congestion, const fw_load *load, const fw_signs *signs,
-                           bool overflowing)
+static void go_on_draining(fw_congestion *congestion, const fw_load *load, const fw_signs *signs)
 {
     fw_allowance *allowed = &congestion->allowed;
     fw_drain *drain = &congestion->drain;
     bool shows = congestion->watch.highest > drain->counter + FW_METER_BLOCK_PACKETS;
     if (shows && signs->queued) {
-        check_drain(congestion, load, overflowing);
+        check_drain(congestion, load);
+    } else if (shows && congestion->watch.queue_ns > fw_max(drain->queue_ns - MOVED_NS, LONGEST_PACKET_NS)) {
+        disown(congestion); /* it has not fallen; the threshold has risen */
     } else if (shows) {
         drain->on = false;
         allowed->capacity = fmax(allowed->capacity, allowed->rate);
-        allowed->least = signs->full ? 0 : DRAIN_MOST * allowed->capacity;
+        if (!signs->full && !crowded(congestion))
+            allowed->least = (allowed->least > 0 && allowed->least < load->thin ? DRAIN_LEAST : DRAIN_MOST) *
+                             allowed->capacity;
         allow(allowed, DRAIN_MOST + fmin(FIRST_HEADROOM / allowed->capacity, MOST_RESUMED));
     } else if (signs->clear && congestion->queued) {
         undo_cut(congestion); /* the queue went before the cut could have moved it */
     } else if (drain->overran || passing(congestion) < OVERRUN_SHARE * allowed->capacity) {
         drain->overran = true;
-        allowed->capacity = fw_clamp(passing(congestion), LEAST_RATE, allowed->capacity);
-        if (drain->sudden) allowed->least = DRAIN_LEAST * allowed->capacity;
-        allow_to_drain(congestion);
+        note_capacity(congestion, fmin(passing(congestion), allowed->capacity));
     }
 }
 
@@ -116,7 +160,8 @@ static bool overloads_steadily(fw_congestion *congestion, int64_t now_ns, const 
 {
     congestion->rises = signs->queued && signs->rising ? congestion->rises + 1 : 0;
     if (!signs->queued || !congestion->queued) congestion->queued_ns = now_ns;
-    if (congestion->rises >= RISES_TO_CUT) return true;
+    if (!signs->full) congestion->creeps = 0;
+    if (congestion->rises >= RISES_TO_CUT && congestion->watch.queue_ns > SWING_NS) return true;
     if (now_ns - congestion->queued_ns < STANDS_NS) return false;
     congestion->creeps = now_ns - congestion->crept_ns < CREEPS_WITHIN_NS ? congestion->creeps + 1 : 1;
     congestion->crept_ns = congestion->queued_ns = now_ns;
@@ -134,19 +179,26 @@ static void hear(fw_congestion *congestion, int64_t now_ns, const fw_path_model 
                           .draining = now_ns - congestion->drained_ns < SETTLES_NS,
                           .steady = !allowed->limited && !load->waited};
     fw_signs signs = fw_queue_watch_hear(&congestion->watch, now_ns, path, &conduct);
-    bool overflowing = signs.lossy && (signs.full || load->backlogged);
+    bool overflowing =
+        signs.lossy && !conduct.draining && (signs.full || load->streams < 0.75 * conduct.sent);
 
-    if (congestion->drain.on) {
-        go_on_draining(congestion, load, &signs, overflowing);
+    congestion->heard_ns = now_ns;
+    if (signs.stuck_ns > (crowded(congestion) ? CROWDED_STUCK_NS : STUCK_NS)) {
+        congestion->watch.base_ns = congestion->watch.lowest_ns;
+        congestion->drain.on = false;
+        cut(congestion, load, true);
+        congestion->watch.stuck_stretches = 0;
+    } else if (congestion->drain.on) {
+        go_on_draining(congestion, load, &signs);
     } else if (conduct.steady ? overloads_steadily(congestion, now_ns, &signs) : signs.queued) {
-        cut(congestion, load);
+        cut(congestion, load, false);
     } else if (overflowing) {
-        cut(congestion, load);
+        double spared = fmin(load->for_streams / DRAIN_MOST, allowed->limited ? allowed->rate : MOST_RATE);
+        cut(congestion, load, false);
         /* With no queue to show for it, as behind a policer, loss slows only what can wait. */
-        if (!signs.full) allowed->rate = allowed->capacity = fmax(allowed->rate, load->wanted / DRAIN_MOST);
+        if (!signs.full && allowed->rate < spared) allowed->rate = allowed->capacity = spared;
     }
     congestion->queued = signs.queued;
-    congestion->heard_ns = now_ns;
 }
 
 static void grow(fw_congestion *congestion, double seconds, const fw_path_model *path, const fw_load *load)
@@ -195,6 +247,15 @@ void fw_congestion_steer(fw_congestion *congestion, int64_t now_ns, double secon
         return;
     congestion->aged_ns = now_ns;
     age(congestion, load);
+}
+
+fw_outlook fw_congestion_outlook(const fw_congestion *congestion, const fw_path_model *path)
+{
+    fw_outlook outlook = fw_path_outlook(path);
+    double random = congestion->watch.usual_loss + ROOM_FOR_LOSS;
+    if (congestion->allowed.limited && outlook.loss > 2 * random)
+        outlook.loss = outlook.loss_after_loss = random, outlook.burst = 1;
+    return outlook;
 }
 
 bool fw_congestion_alert(const fw_congestion *congestion, int64_t now_ns)

@@ -11,9 +11,9 @@
 
 /* Rates are bytes a second, with all headers. */
 typedef struct {
-    double streams; /* what they send now */
-    double wanted;  /* what would leave nothing to shed */
-    double thin;    /* what keeps every stream within its bound */
+    double streams;             /* what they send now */
+    double wanted, for_streams; /* what would leave nothing to shed; and that without tables */
+    double thin;                /* what keeps every stream within its bound */
     bool shedding;
     bool waited,
         backlogged; /* messages, tables or pipes have waited for the rate: at all, and without a break */
@@ -29,11 +29,16 @@ typedef struct {
 
 typedef struct {
     bool on;
-    bool overran, sudden; /* less arrived than was sent; and that was far more than the thin rate */
-    fw_allowance before;  /* for when the queue turns out not to be ours */
-    int64_t counter;      /* of the last packet before the cut */
-    fw_feedback checked;  /* the last check since the cut could show; zeroed before that */
-    unsigned failed_checks, short_checks;
+    bool overran; /* less arrived than was sent */
+    bool telling; /* in a way that shows the path itself to be narrow */
+    double sent;  /* these two at the first cut */
+    int64_t queue_ns;
+    fw_allowance before;    /* for when the queue turns out not to be ours */
+    int64_t counter;        /* of the last packet before the cut */
+    fw_feedback checked;    /* the last check since the cut could show; zeroed before that */
+    unsigned failed_checks; /* at which the queue had not fallen, with all arriving */
+    double short_sent,
+        short_share; /* what was sent at an earlier check at which not all arrived, and the share that did */
 } fw_drain;
 
 /* Zeroed, it knows nothing of the path. Its owner counts what is sent, in the first two. */
@@ -44,6 +49,7 @@ typedef struct {
     fw_queue_watch watch;
     fw_drain drain;
     int64_t heard_ns, drained_ns;
+    int64_t crowded_until_ns;   /* another flow has been shown to keep a queue */
     int64_t needed_ns, aged_ns; /* when the rate last held anything back, and was last lowered for disuse */
 
     bool queued;
@@ -54,6 +60,9 @@ typedef struct {
 /* `seconds` have passed since the last call. */
 void fw_congestion_steer(fw_congestion *congestion, int64_t now_ns, double seconds, const fw_path_model *path,
                          const fw_load *load);
+
+/* The loss to send repeats against. That of a full queue is left out, since repeats would only add to it. */
+fw_outlook fw_congestion_outlook(const fw_congestion *congestion, const fw_path_model *path);
 
 /* Whether news of the path should come quickly. */
 bool fw_congestion_alert(const fw_congestion *congestion, int64_t now_ns);

@@ -63,19 +63,19 @@ static bool draft_thinned(const fw_outflow *outflow, int64_t now_ns, int64_t uns
     if (!outflow->thin && affordable >= unsent) return draft_exact(outflow, unsent, pace, made);
 
     bool rationed = affordable <= FW_MAX_EARLIER;
-    for (;; rationed ? (affordable /= 2) : (unsent /= 2)) {
-        if (affordable == 0 || unsent == 0) return false;
+    for (; unsent > 0; unsent /= 2) {
         fw_knots knots =
             fw_knots_choose(&outflow->history, &outflow->bound, outflow->sent, outflow->sent + unsent,
                             (unsigned)affordable, outflow->thin ? FW_THIN_MARGIN : 0);
         made->carried = knots.count;
         made->error = knots.error;
-        if (knots.error > FW_THIN_MARGIN && !rationed) continue;
+        if (knots.error > FW_THIN_MARGIN && (!rationed || knots.error == INFINITY)) continue;
         fw_knots repeated = knots;
         if (outflow->thin)
             fw_thinner_add_repeats(&outflow->thinner, &outflow->history, &outflow->bound, &repeated);
         if (draft_knots(outflow, &repeated, made) || draft_knots(outflow, &knots, made)) return true;
     }
+    return false;
 }
 
 /* The far site counts a stream's silence from its last sample, so it is told if that has been kept back. */
@@ -90,7 +90,8 @@ bool fw_draft_make(fw_draft *made, const fw_outflow *outflow, int64_t now_ns, in
                    const fw_pace *pace, const fw_key_base *base)
 {
     int64_t unsent = newest - outflow->sent,
-            wait_ns = fw_max(pace->plan.gap_ns, outflow->thin ? FW_LONGEST_WAIT_NS : 0);
+            wait_ns = fw_max(pace->plan.gap_ns,
+                             outflow->thin ? fw_max(FW_LONGEST_WAIT_NS, outflow->thinner.stride_ns) : 0);
     made->base = base;
     made->error = 0;
     made->frame.wait_ms = (unsigned)fw_min((wait_ns + FW_MS(1) - 1) / FW_MS(1), FW_MAX_WAIT_MS);

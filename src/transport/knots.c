@@ -40,7 +40,8 @@ fw_knots fw_knots_choose(const fw_history *history, const fw_bound *bound, int64
             if (lines[i].error > lines[worst].error) worst = i;
         line split = lines[worst];
         knots.error = split.error;
-        if (split.error <= enough || split.error < 0 || knots.count >= most || knots.count > FW_MAX_EARLIER)
+        if (split.error <= enough || split.error < 0 || (knots.count >= most && split.error < INFINITY) ||
+            knots.count > FW_MAX_EARLIER)
             break;
         memmove(&lines[worst + 1], &lines[worst], (knots.count - worst) * sizeof *lines);
         lines[worst] = measure(history, bound, split.worst, split.to);

@@ -12,7 +12,8 @@ typedef struct {
 } fw_knots;
 
 /* Covers the samples after `from` up to `to` with at most `most` knots, always adding the worst sample next,
- * until the error is `enough` or less. `to` is always one. */
+ * until the error is `enough` or less. `to` is always one, and so, beyond `most`, is each change of buttons.
+ */
 fw_knots fw_knots_choose(const fw_history *history, const fw_bound *bound, int64_t from, int64_t to,
                          unsigned most, double enough);
 

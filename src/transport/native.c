@@ -6,7 +6,7 @@ static const int64_t PLAN_EVERY_NS = FW_MS(20), BACKLOG_NS = FW_MS(25), SHORT_PA
 /* Of the rate, these are kept from the streams: at most for messages and for control, and at least for pipes.
  */
 static const double FOR_MESSAGES = 0.25, FOR_PIPES = 0.06;
-static const double TABLE_PACKING = 1.05, THIN_ALLOWANCE = 1.15, STREAMS_BURST_S = 0.005;
+static const double TABLE_PACKING = 1.05, THIN_ALLOWANCE = 1.2, STREAMS_BURST_S = 0.005;
 
 /* Takes the highest stream out of *left, so that the coupling's wave goes first. */
 static fw_outflow *next_outflow(const fw_native *native, uint64_t *left)
@@ -42,6 +42,7 @@ static void steer(fw_native *native, int64_t now_ns, double seconds, const fw_pa
     fw_load load = {
         .streams = fw_gauge_turn(&native->streams_bytes, seconds),
         .wanted = (plan->wanted + fmin(messages, FOR_MESSAGES * plan->wanted)) / (1 - FOR_PIPES),
+        .for_streams = (plan->wanted - plan->tables_wanted) / (1 - FOR_PIPES),
         .thin = THIN_ALLOWANCE * plan->thin + fmin(messages, FOR_MESSAGES * plan->thin),
         .shedding = plan->shedding != FW_SHED_NOTHING,
         .waited = bulk->waited,
@@ -59,7 +60,7 @@ static void plan(fw_native *native, int64_t now_ns, const fw_path_model *path)
 {
     double seconds = fw_seconds(fw_within(now_ns - native->planned_ns, 0, FW_SECONDS(1)));
     native->planned_ns = now_ns;
-    native->pace.outlook = fw_path_outlook(path);
+    native->pace.outlook = fw_congestion_outlook(&native->congestion, path);
     double messages = 1.2 * fw_gauge_turn(&native->bulk.message_bytes, seconds) +
                       fw_gauge_turn(&native->control_bytes, seconds);
     steer(native, now_ns, seconds, path, messages);

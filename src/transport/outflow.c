@@ -142,7 +142,8 @@ bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const f
     int64_t newest = fw_history_newest(&outflow->history);
     int64_t had = outflow->sent;
     drop_stale(outflow, newest, &pace->counts);
-    if (outflow->sent > had && outflow->share.rate > 0) report_fidelity(outflow, now_ns, FW_COARSE);
+    if (outflow->sent > had && (outflow->thin || outflow->share.rate > 0))
+        report_fidelity(outflow, now_ns, FW_COARSE);
     fw_draft made;
     do {
         int64_t unsent = newest - outflow->sent;
@@ -152,6 +153,8 @@ bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const f
         outflow->used.counted += (double)(made.body.size + FW_USUAL_FRAME_HEADER);
         outflow->frames.counted++;
         if (unsent > 0) note_sent(outflow, now_ns, &made, pace);
+        if (outflow->sent < newest)
+            outflow->thinner.due_ns = now_ns; /* should the rest need another packet */
     } while (outflow->sent < newest);
     plan_again(outflow, now_ns, pace->outlook.loss > 0.03 && pace->plan.shedding == FW_SHED_NOTHING);
     return true;

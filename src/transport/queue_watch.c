@@ -6,9 +6,9 @@ static const int64_t QUEUE_NS = FW_MS(1), STEADY_QUEUE_NS = FW_MS(12);
 static const double BASE_CREEP = 0.5e-3; /* more than clocks drift */
 static const int64_t LEAST_LEAP_NS = FW_MS(8), MOST_LEAP_NS = FW_MS(50);
 static const double LEAP_MEMORY_S = 10, UNREST_GAIN = 1.0 / 24;
-static const double RISING_SHARE = 0.05, STARVED_SHARE = 0.6, EXCESS_LOSS = 0.1;
+static const double RISING_SHARE = 0.05, STARVED_SHARE = 0.6, EXCESS_LOSS = 0.1, STUCK_LOSS = 0.015;
 static const int64_t LOSS_STRETCH_NS = FW_MS(200);
-enum { LOSS_STRETCH_PACKETS = 100 };
+enum { LOSS_STRETCH_PACKETS = 100, FULL_STRETCH_PACKETS = 40 };
 
 /* The transit above the base that a packet's own length, jitter and the path's unrest cannot explain. On a
  * full path, a packet takes as long to pass as the gap before it. */
@@ -40,11 +40,15 @@ static void note_transit(fw_queue_watch *watch, int64_t transit_ns, double secon
 static bool note_loss(fw_queue_watch *watch, int64_t now_ns, const fw_path_model *path, bool full)
 {
     int64_t packets = path->far_highest - watch->judged_highest;
-    if (packets < LOSS_STRETCH_PACKETS || now_ns - watch->judged_ns < LOSS_STRETCH_NS) return false;
+    if (packets < (full ? FULL_STRETCH_PACKETS : LOSS_STRETCH_PACKETS) ||
+        now_ns - watch->judged_ns < LOSS_STRETCH_NS)
+        return false;
     double lost = (double)path->out.lost_ever - (double)watch->judged_lost;
-    double loss = fw_clamp(lost / (double)packets, 0, 0.6), usual = watch->usual_loss;
+    double loss = fw_clamp(lost / (double)packets, 0, FW_MOST_USUAL_LOSS), usual = watch->usual_loss;
     bool known = watch->calm_stretches > 1;
-    watch->usual_loss += (loss - usual) * (full ? 0.02 : fmax(0.2, 1 / ++watch->calm_stretches));
+    if (!full) watch->usual_loss += (loss - usual) * fmax(0.2, 1 / ++watch->calm_stretches);
+    else if (loss < usual + STUCK_LOSS) watch->usual_loss += (loss - usual) * 0.05;
+    watch->stuck_stretches = full && loss > 1.3 * usual + STUCK_LOSS ? watch->stuck_stretches + 1 : 0;
     watch->judged_highest = path->far_highest;
     watch->judged_lost = path->out.lost_ever;
     watch->judged_ns = now_ns;
@@ -59,6 +63,7 @@ fw_signs fw_queue_watch_hear(fw_queue_watch *watch, int64_t now_ns, const fw_pat
         *watch = (fw_queue_watch){.feedback = *feedback,
                                   .highest = path->far_highest,
                                   .judged_highest = path->far_highest,
+                                  .peak_ns = feedback->transit_ns,
                                   .base_ns = feedback->transit_ns,
                                   .lowest_ns = feedback->transit_ns};
         return (fw_signs){.clear = true};
@@ -84,5 +89,10 @@ fw_signs fw_queue_watch_hear(fw_queue_watch *watch, int64_t now_ns, const fw_pat
                   fw_queue_watch_passing(watch, bytes / seconds) < STARVED_SHARE * conduct->sent,
     };
     signs.lossy = note_loss(watch, now_ns, path, signs.full);
+    watch->peak_ns = fw_max(watch->peak_ns, feedback->transit_ns);
+    if (feedback->transit_ns - watch->lowest_ns < (watch->peak_ns - watch->lowest_ns) * 3 / 4)
+        watch->peak_ns = feedback->transit_ns, watch->stuck_stretches = 0;
+    if (watch->stuck_stretches == 0) watch->unstuck_ns = now_ns;
+    signs.stuck_ns = watch->stuck_stretches >= 2 ? now_ns - watch->unstuck_ns : 0;
     return signs;
 }

@@ -4,6 +4,8 @@
 
 #include "link/path.h"
 
+#define FW_MOST_USUAL_LOSS 0.6
+
 /* Zeroed, it knows nothing of the path. Rates are bytes a second. */
 typedef struct {
     fw_feedback feedback;
@@ -20,6 +22,9 @@ typedef struct {
     int64_t judged_highest, judged_ns; /* loss is judged over stretches; the last one ended here */
     uint64_t judged_lost;
     double usual_loss, calm_stretches;
+    int64_t peak_ns; /* the highest transit since it last fell far */
+    int64_t unstuck_ns;
+    unsigned stuck_stretches;
 } fw_queue_watch;
 
 /* What the sender has been doing. */
@@ -34,7 +39,8 @@ typedef struct {
     bool queued, clear; /* the queue is above the threshold; or under half of it */
     bool full;          /* it is above, counting queues that were disowned */
     bool rising;
-    bool lossy; /* a stretch has just ended with far more loss than usual */
+    int64_t stuck_ns; /* how long it has stayed full and dropped packets; a loss-based flow soon backs off */
+    bool lossy;       /* a stretch has just ended with far more loss than usual */
 } fw_signs;
 
 fw_signs fw_queue_watch_hear(fw_queue_watch *watch, int64_t now_ns, const fw_path_model *path,

@@ -65,6 +65,7 @@ fw_plan fw_shed(fw_claim *claims, size_t count, double rate)
         claims[i].granted = 0;
         most_packets = fmax(most_packets, claims[i].frames_per_s);
         repeats += claims[i].repeats;
+        if (claims[i].frames_per_s == 0) plan.tables_wanted += claims[i].content;
         plan.thin += fmin(claims[i].frames_per_s, slowest) * claims[i].frame_bytes + claims[i].thin;
     }
     plan.thin += fmin(most_packets, slowest) * FW_ENVELOPE;

@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct {
     fw_shedding shedding;
-    int64_t gap_ns;      /* between packets of samples; 0 if none waits */
-    double tables;       /* their part of the rate */
-    double wanted, thin; /* the rates that would leave nothing to shed, and that keep every bound */
+    int64_t gap_ns;               /* between packets of samples; 0 if none waits */
+    double tables, tables_wanted; /* their part of the rate, and of what is wanted */
+    double wanted, thin;          /* the rates that would leave nothing to shed, and that keep every bound */
 } fw_plan;
 
 /* A rate of 0 is no limit. */

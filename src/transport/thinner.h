@@ -18,7 +18,8 @@ typedef struct {
     unsigned doubted;                  /* how many of those frames may have been lost */
     int64_t sent_ns, due_ns;
     bool urgent;
-    int64_t inspected;
+    int64_t inspected, inspected_ns; /* the last sample that was, and its time */
+    int64_t stride_ns;               /* how far the stream usually advances at once: a period, or a batch */
     fw_contact grazing, pressing;
     uint32_t buttons;
 } fw_thinner;
