@@ -28,7 +28,7 @@ static void take_events(uint32_t *next)
 
 TEST(events_survive_loss_duplicates_outages_and_rekeys)
 {
-    for (uint64_t seed = 0; seed < 8; seed++) {
+    for (uint64_t seed = 0; seed < 8; seed += STRIDE) {
         fw_lane_def bad = network(40, 30, 0.3);
         bad.duplicate = 0.1;
         bad.outage_at_ns = FW_SECONDS(2);
@@ -52,7 +52,7 @@ TEST(events_survive_loss_duplicates_outages_and_rekeys)
 
 TEST(an_outage_at_any_moment_of_the_first_handshake_repeats_no_event)
 {
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (uint64_t seed = 0; seed < 120; seed += STRIDE) {
         fw_lane_def broken = network(25, 0, 0);
         broken.outage_at_ns = FW_MS(30 + 25 * (seed % 5));
         broken.outage_ns = FW_MS(1000 + 11 * seed);
@@ -157,7 +157,7 @@ TEST(a_flood_of_large_events_delays_no_sample)
 
 TEST(on_a_narrow_link_a_flood_takes_only_what_the_samples_leave)
 {
-    for (int taking = 0; taking < 2; taking++) {
+    for (int taking = 0; taking < 2; taking += STRIDE) {
         world_link(1, network(20, 0, 0));
         lane_from(A)->rate_kbit = 2000;
         lane_from(A)->queue_ns = FW_MS(100);

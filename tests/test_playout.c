@@ -161,7 +161,7 @@ TEST(an_hour_of_clock_drift_moves_the_lag_under_a_millisecond)
         world_await_link();
         open_stream(FW_PLAYOUT_ADAPTIVE, 0);
         double before_ms = 0;
-        for (int step = 0; step < 360000; step++, run_ms(10)) {
+        for (int step = 0; step < 360000 / STRIDE; step++, run_ms(10)) {
             write_ramp(writer);
             fw_read(site(B), reader, clock_of(B), &reading);
             if (step > 200) {

@@ -108,7 +108,7 @@ TEST(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_and_releas
     const fw_device_model light = fw_device_models[0], heavy = fw_device_models[FW_DEVICE_MODELS - 1];
     const fw_device_model pairs[][2] = {{light, light}, {heavy, heavy}, {light, heavy}};
     for (size_t pair = 0; pair < FW_COUNT(pairs); pair++)
-        for (size_t delay = 0; delay < FW_COUNT(DELAYS_MS); delay++)
+        for (size_t delay = STRIDE > 1 ? pair + 1 : 0; delay < FW_COUNT(DELAYS_MS); delay += STRIDE)
             for (int released = 0; released <= 2; released++)
                 check_stable(pairs[pair], DELAYS_MS[delay], released);
 }
@@ -119,7 +119,7 @@ TEST(letting_go_at_full_force_makes_no_energy)
     const fw_device_model strong = {"strong", {.mass_kg = 0.2, .max_force_n = 20}, 0, 0.5};
     for (size_t model = 0; model <= FW_DEVICE_MODELS; model++) {
         const fw_device_model *one = model < FW_DEVICE_MODELS ? &fw_device_models[model] : &strong;
-        for (int variant = 0; variant < 6; variant++) {
+        for (int variant = 0; variant < 6; variant += STRIDE) {
             hold(1, network(5 * (variant % 3), 0, 0), (fw_device_model[]){*one, *one}, "firm", 0);
             rest_for(1);
             assert_true(move_for(1, (fw_vec3){variant / 3 ? 0.06 : 0.025, 0.01, 0}) > 2);
@@ -143,7 +143,7 @@ TEST(stable_at_other_servo_rates)
 /* Without friction or damping in the devices, so that nothing hides energy that the coupling makes. */
 TEST(passive_on_any_network)
 {
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < 24; seed += STRIDE) {
         thin = seed >= 14;
         fw_random random = {seed};
         fw_device_model models[2];

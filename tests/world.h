@@ -25,6 +25,14 @@ enum { A = FW_CALLER, B = FW_LISTENER };
     }
 #define CASE cmocka_unit_test
 
+/* A simulation has one thread, so the thread sanitizer, at ten times the cost, takes only every fifth of its
+ * cases. */
+#ifdef __SANITIZE_THREAD__
+enum { STRIDE = 5 };
+#else
+enum { STRIDE = 1 };
+#endif
+
 #define assert_ok(call) assert_int_equal(call, FW_OK)
 #define assert_between(value, low, high)                                                                     \
     check_between((double)(value), (double)(low), (double)(high), #value, __FILE__, __LINE__)

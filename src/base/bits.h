@@ -32,11 +32,10 @@ static inline void fw_put_bits(fw_bits_out *bits, uint64_t value, unsigned width
         return;
     }
     uint64_t word = bits->waiting << (63 - count) << 1;
-    uint8_t *at = out->bytes + out->size;
-    at[0] = (uint8_t)(word >> 56), at[1] = (uint8_t)(word >> 48), at[2] = (uint8_t)(word >> 40),
-    at[3] = (uint8_t)(word >> 32);
-    at[4] = (uint8_t)(word >> 24), at[5] = (uint8_t)(word >> 16), at[6] = (uint8_t)(word >> 8),
-    at[7] = (uint8_t)word;
+    const uint8_t bytes[] = {(uint8_t)(word >> 56), (uint8_t)(word >> 48), (uint8_t)(word >> 40),
+                             (uint8_t)(word >> 32), (uint8_t)(word >> 24), (uint8_t)(word >> 16),
+                             (uint8_t)(word >> 8),  (uint8_t)word};
+    memcpy(out->bytes + out->size, bytes, sizeof bytes);
     out->size += count / 8;
 }
 
@@ -141,16 +140,27 @@ static inline unsigned fw_get_width(fw_bits_in *bits)
     return width < FW_WIDEST_CODE ? width : 32;
 }
 
+/* Values that fit one field together move as one. */
 static inline void fw_put_run(fw_bits_out *bits, const uint32_t *values, size_t count)
 {
-    unsigned width = fw_put_width(bits, fw_spread_bits(values, count));
-    for (size_t i = 0; i < count; i++) fw_put_bits(bits, fw_zigzag(values[i]), width);
+    unsigned width = fw_put_width(bits, fw_spread_bits(values, count)), filled = 0;
+    uint64_t word = 0;
+    for (size_t i = 0; i < count; i++, filled += width) {
+        if (filled + width > FW_MOST_BITS) fw_put_bits(bits, word, filled), filled = 0;
+        word = word << width | fw_zigzag(values[i]);
+    }
+    fw_put_bits(bits, word, filled);
 }
 
 static inline void fw_get_run(fw_bits_in *bits, uint32_t *values, size_t count)
 {
     unsigned width = fw_get_width(bits);
-    for (size_t i = 0; i < count; i++) values[i] = fw_unzigzag(fw_get_bits(bits, width));
+    for (size_t at = 0, together; at < count; at += together) {
+        for (together = count - at; together * width > FW_MOST_BITS;) together = (together + 1) / 2;
+        uint64_t word = fw_get_wide_bits(bits, (unsigned)together * width);
+        for (size_t i = together; i-- > 0; word >>= width)
+            values[at + i] = fw_unzigzag((uint32_t)fw_low_bits(word, width));
+    }
 }
 
 #endif
