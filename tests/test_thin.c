@@ -31,7 +31,8 @@ TEST(the_bound_holds_with_and_without_loss_at_a_fraction_of_the_bytes)
         fw_flow_figures thin = scribble(network(50, CASES[i].jitter_ms, CASES[i].loss), thin_def());
         assert_at_most(thin.off_percent[0], CASES[i].off_percent);
         assert_at_most(thin.kbit_per_s, exact_kbit_per_s / CASES[i].times_fewer);
-        assert_true(thin.worst[0] == FW_THIN && thin.most_shed == FW_SHED_NOTHING);
+        assert_string_equal(fw_fidelity_text(thin.worst[0]), "thin");
+        assert_int_equal(thin.most_shed, FW_SHED_NOTHING);
     }
 }
 

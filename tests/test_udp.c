@@ -274,9 +274,35 @@ TEST(objects_and_large_updates_cross_threads_whole_and_closing_waits_for_them)
     assert_true(faults == 0 && count == LARGE && memcmp(large[0], large[1], LARGE) == 0);
 }
 
+TEST(a_socket_that_is_never_waited_on_outlives_a_closed_port)
+{
+    fw_socket caller, far;
+    fw_address to = {.ip = {[10] = 0xff, 0xff, 127, 0, 0, 1}}, back = to;
+    char address[32];
+    assert_false(fw_socket_open(&caller, NULL, NULL) || fw_socket_open(&far, "127.0.0.1:0", NULL));
+    back.port = caller.port, to.port = far.port;
+    snprintf(address, sizeof address, "127.0.0.1:%u", far.port);
+    fw_socket_close(&far);
+    uint8_t byte = 0;
+    fw_arrival arrival = {.bytes = &byte, .capacity = 1};
+    for (int i = 0; i < 5000; i++) {
+        fw_socket_send(&caller, &to, &byte, 1);
+        if (i % 2) fw_socket_receive(&caller, &arrival, 1);
+    }
+    assert_true(caller.refused && fw_socket_open(&far, address, NULL) == FW_OK);
+    for (int i = 0; i < 10; i++) fw_socket_send(&far, &back, &byte, 1);
+    size_t came = 0;
+    for (int64_t until_ns = fw_now_ns() + PATIENCE_NS; came < 10 && fw_now_ns() < until_ns;)
+        came += fw_socket_receive(&caller, &arrival, 1);
+    fw_socket_close(&caller);
+    fw_socket_close(&far);
+    assert_int_equal(came, 10);
+}
+
 RUN_TESTS(CASE(ipv4_and_host_names_in_every_mode), CASE(ipv6),
           CASE(a_listener_answers_from_the_address_that_was_called), CASE(each_failure_has_its_own_message),
           CASE(malformed_addresses_say_what_is_wanted), CASE(servo_network_and_event_threads_share_a_site),
           CASE(opening_and_closing_leaves_nothing_behind),
           CASE(the_rhythm_is_learnt_and_survives_a_late_tick),
-          CASE(objects_and_large_updates_cross_threads_whole_and_closing_waits_for_them))
+          CASE(objects_and_large_updates_cross_threads_whole_and_closing_waits_for_them),
+          CASE(a_socket_that_is_never_waited_on_outlives_a_closed_port))

@@ -30,7 +30,7 @@ typedef struct {
     fw_key key;    /**< Required. */
     fw_device device;
     int64_t rekey_after_ns; /**< How long a session key serves: 10 minutes, and at least 1 s. */
-    bool thin_coupling;     /**< fw_couple() sends about a sixth of its waves, for a slightly softer touch. */
+    bool thin_coupling;     /**< fw_couple() sends a fifth of its waves or fewer; touch is a little softer. */
 } fw_site_def;
 
 /** A far site's whereabouts: an IPv6 or IPv4-mapped address. A site only copies these, so a
@@ -98,8 +98,7 @@ typedef struct {
     uint64_t samples_refused;  /**< With more channels than the subscription has room for. */
     uint64_t messages_pending; /**< Events and key updates that the far site has yet to acknowledge. */
     uint64_t large_pending;    /**< The same for large updates. */
-    bool states_pending; /**< A stream's last sample has yet to leave, or an object's newest state to arrive.
-                          */
+    bool states_pending;       /**< A last sample has yet to leave, or an object's newest state to arrive. */
 } fw_site_status;
 
 FW_API fw_site_def fw_site_def_default(void);

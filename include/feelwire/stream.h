@@ -91,7 +91,7 @@ typedef enum {
 
 typedef struct {
     fw_fidelity fidelity;     /**< The worst of the last 250 ms of sending. */
-    uint64_t samples_thinned; /**< While this is 0, no sample has been left out for lack of bandwidth. */
+    uint64_t samples_thinned; /**< Left out so far. An exact stream that has never been thinned has 0. */
 } fw_writer_status;
 
 typedef enum {

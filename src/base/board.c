@@ -114,6 +114,15 @@ size_t fw_board_next(fw_board *board, size_t most, uint32_t *first)
     return 0;
 }
 
+size_t fw_board_same_time(const fw_board *board, uint32_t first, size_t rows)
+{
+    const _Atomic uint64_t *stamps = &board->stamps[first];
+    uint64_t time_us = LOAD(stamps) >> VERSION_BITS;
+    size_t same = 1;
+    while (same < rows && LOAD(&stamps[same]) >> VERSION_BITS == time_us) same++;
+    return same;
+}
+
 size_t fw_board_get(const fw_board *board, uint32_t first, size_t rows, int64_t *times_us, uint32_t *values)
 {
     const _Atomic uint64_t *stamps = &board->stamps[first];

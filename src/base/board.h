@@ -64,6 +64,9 @@ static inline void fw_board_make_due(fw_board *board, uint32_t row)
  * due from that one on, up to `most`; 0 if no row is. */
 size_t fw_board_next(fw_board *board, size_t most, uint32_t *first);
 
+/* How many of those rows seem to share the first one's time. */
+size_t fw_board_same_time(const fw_board *board, uint32_t first, size_t rows);
+
 /* Copies those rows and their times. Returns how many are whole, counting from the first. */
 size_t fw_board_get(const fw_board *board, uint32_t first, size_t rows, int64_t *times_us, uint32_t *values);
 

@@ -80,6 +80,16 @@ void fw_socket_close(fw_socket *socket)
     socket->handle = -1;
 }
 
+/* Reported errors queue up, keep poll() awake and take the room of arrivals until they are read. */
+static void clear_errors(fw_socket *socket)
+{
+    int pending = 0;
+    getsockopt(socket->handle, SOL_SOCKET, SO_ERROR, &pending, &(socklen_t){sizeof pending});
+    socket->refused |= pending == ECONNREFUSED;
+    for (int i = 0; i < FW_MAX_BATCH && recvmsg(socket->handle, &(struct msghdr){0}, MSG_ERRQUEUE) >= 0; i++)
+        continue;
+}
+
 static void add_control(struct msghdr *message, int level, int type, const void *data, size_t size)
 {
     struct cmsghdr *header = (struct cmsghdr *)((char *)message->msg_control + message->msg_controllen);
@@ -106,7 +116,10 @@ static bool send_once(fw_socket *socket, const fw_address *to, const uint8_t *by
         add_control(&message, IPPROTO_IPV6, IPV6_PKTINFO, &source, sizeof source);
     if (each) add_control(&message, IPPROTO_UDP, UDP_SEGMENT, &each, sizeof each);
     if (sendmsg(socket->handle, &message, 0) >= 0 || errno == EAGAIN) return true;
-    socket->refused |= errno == ECONNREFUSED;
+    int failure = errno;
+    socket->refused |= failure == ECONNREFUSED;
+    clear_errors(socket);
+    errno = failure;
     return false;
 }
 
@@ -162,6 +175,7 @@ size_t fw_socket_receive(fw_socket *socket, fw_arrival *arrivals, size_t count)
     }
     int got = recvmmsg(socket->handle, messages, (unsigned)count, MSG_TRUNC, NULL);
     socket->refused |= got < 0 && errno == ECONNREFUSED;
+    if (got < 0 && errno != EAGAIN) clear_errors(socket);
     size_t filled = 0;
     for (; (int)filled < got && filled < count; filled++) {
         arrivals[filled].size = messages[filled].msg_len;
@@ -169,16 +183,6 @@ size_t fw_socket_receive(fw_socket *socket, fw_arrival *arrivals, size_t count)
         read_controls(&messages[filled].msg_hdr, &arrivals[filled]);
     }
     return filled;
-}
-
-/* Reported errors queue up, and keep poll() awake until they are read. */
-static void clear_errors(fw_socket *socket)
-{
-    int pending = 0;
-    getsockopt(socket->handle, SOL_SOCKET, SO_ERROR, &pending, &(socklen_t){sizeof pending});
-    socket->refused |= pending == ECONNREFUSED;
-    for (int i = 0; i < FW_MAX_BATCH && recvmsg(socket->handle, &(struct msghdr){0}, MSG_ERRQUEUE) >= 0; i++)
-        continue;
 }
 
 unsigned fw_socket_wait(fw_socket *const *sockets, size_t count, const fw_bell *bell, int64_t until_ns)

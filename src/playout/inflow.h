@@ -14,9 +14,8 @@ typedef struct {
     _Atomic int64_t fastest_ns; /* transits, as the tuner gives them */
     _Atomic int64_t recent_ns;
     _Atomic int64_t wanted_ns;
-    _Atomic bool settling; /* the tuner is new to this path */
-    _Atomic bool
-        shedding; /* the writer is holding back on a narrow link, and so removes the queues that it meets */
+    _Atomic bool settling;     /* the tuner is new to this path */
+    _Atomic bool shedding;     /* the writer is, on a narrow link, and so removes the queues that it meets */
     _Atomic int64_t latest_ns; /* the transit that the newest sample would have needed */
 
     /* The network thread's own. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-static const double ROOM_FOR_LOSS = 0.015;
 static const double OPENING_RATE = 32e3, LEAST_RATE = 2e3, MOST_RATE = 2e9;
+static const double ROOM_FOR_LOSS = 0.015; /* above the usual, for an estimate from few packets */
 
 /* Shares of the capacity. */
 static const double DRAIN_MOST = 0.85, DRAIN_LEAST = 0.5, MOST_RESUMED = 0.07;
@@ -11,9 +11,11 @@ static const double WIDENED_FROM = 1.12, WIDENED_SURELY = 1.27;
 static const double DRAIN_WITHIN_S = 0.3, OVERRUN_SHARE = 0.88, SWAMPED_SHARE = 0.6, DEEP_SHARE = 0.65;
 static const int64_t CHECK_EVERY_NS = FW_MS(250), MOVED_NS = FW_MS(5), SETTLES_NS = FW_MS(250),
                      LONGEST_PACKET_NS = FW_MS(15), CROWDED_FOR_NS = FW_SECONDS(10);
+/* A full queue that drops packets for this long is ours; longer if another flow has lately kept one. */
 static const int64_t STUCK_NS = FW_MS(1200), CROWDED_STUCK_NS = FW_SECONDS(3);
 enum { CHECKS_TO_DISOWN = 2 };
 
+/* What it takes to convince a steady stream. */
 static const int64_t SWING_NS = FW_MS(45), STANDS_NS = FW_MS(700), CREEPS_WITHIN_NS = FW_SECONDS(3);
 enum { RISES_TO_CUT = 3, CREEPS_TO_CUT = 3 };
 
@@ -107,14 +109,14 @@ static void check_drain(fw_congestion *congestion, const fw_load *load)
     double sent = congestion->sent.per_s,
            delivered = (double)(now.bytes - last.bytes) / fw_seconds(now.far_ns - last.far_ns);
     congestion->watch.delivered = delivered;
-    bool falls_short =
-        passing(congestion)<OVERRUN_SHARE * sent, rose = now.transit_ns> last.transit_ns + MOVED_NS;
+    bool falls_short = passing(congestion) < OVERRUN_SHARE * sent;
+    bool rose = now.transit_ns > last.transit_ns + MOVED_NS;
     bool random = falls_short && !rose && loses_at_random(drain, sent, delivered);
     if (random) congestion->watch.usual_loss = fmin(1 - delivered / sent, FW_MOST_USUAL_LOSS);
     drain->failed_checks += !falls_short;
     double least = congestion->allowed.least;
-    bool narrow = least > 0 && least < load->thin,
-         level = !rose && !falls_short && !drain->overran && !narrow;
+    bool narrow = least > 0 && least < load->thin;
+    bool level = !rose && !falls_short && !drain->overran && !narrow;
     /* On a path known to be narrow, only a deep cut is proof. */
     bool deep = !falls_short && sent < DEEP_SHARE * drain->sent;
     bool proved = drain->failed_checks >= CHECKS_TO_DISOWN &&

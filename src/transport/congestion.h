@@ -15,15 +15,14 @@ typedef struct {
     double wanted, for_streams; /* what would leave nothing to shed; and that without tables */
     double thin;                /* what keeps every stream within its bound */
     bool shedding;
-    bool waited,
-        backlogged; /* messages, tables or pipes have waited for the rate: at all, and without a break */
+    bool waited;     /* messages, tables or pipes have, for the rate... */
+    bool backlogged; /* ...and without a break */
 } fw_load;
 
 typedef struct {
     bool limited; /* the rate covers the streams too */
     double rate, headroom;
-    double least; /* if set, the path has shown that it cannot carry much more, so this may undercut the thin
-                     rate */
+    double least;    /* 0, or a floor for a path known to be narrow, which may undercut the thin rate */
     double capacity; /* the path's, at the last cut */
 } fw_allowance;
 
@@ -37,8 +36,8 @@ typedef struct {
     int64_t counter;        /* of the last packet before the cut */
     fw_feedback checked;    /* the last check since the cut could show; zeroed before that */
     unsigned failed_checks; /* at which the queue had not fallen, with all arriving */
-    double short_sent,
-        short_share; /* what was sent at an earlier check at which not all arrived, and the share that did */
+    double short_sent;      /* at an earlier check at which not all arrived... */
+    double short_share;     /* ...and the share that did */
 } fw_drain;
 
 /* Zeroed, it knows nothing of the path. Its owner counts what is sent, in the first two. */

@@ -83,10 +83,13 @@ fw_signs fw_queue_watch_hear(fw_queue_watch *watch, int64_t now_ns, const fw_pat
     int64_t above_ns = threshold_ns(watch, gap_s * 1e9) + (conduct->steady ? STEADY_QUEUE_NS : 0);
     fw_signs signs = {
         .queued = watch->queue_ns > above_ns,
-        .clear = watch->queue_ns<above_ns / 2, .full = feedback->transit_ns - watch->lowest_ns> above_ns,
-        /* A queue that has reached its top shows by what does not come. */
-        .rising = fw_seconds(watch->queue_ns - last_queue_ns) > RISING_SHARE * seconds ||
-                  fw_queue_watch_passing(watch, bytes / seconds) < STARVED_SHARE * conduct->sent,
+        .full = feedback->transit_ns - watch->lowest_ns > above_ns,
+        .clear = watch->queue_ns<above_ns / 2,
+                                 /* A queue that has reached its top shows by what does not come. */
+                                 .rising = fw_seconds(watch->queue_ns - last_queue_ns)>
+                         RISING_SHARE *
+                     seconds ||
+                 fw_queue_watch_passing(watch, bytes / seconds) < STARVED_SHARE * conduct->sent,
     };
     signs.lossy = note_loss(watch, now_ns, path, signs.full);
     watch->peak_ns = fw_max(watch->peak_ns, feedback->transit_ns);

@@ -35,6 +35,7 @@ static bool put_stretch(fw_table *table, uint32_t id, size_t rows, frame_state *
     fw_object *objects = &table->objects[id];
     unsigned head = choose_base(objects, frame->sure, frame->trusting);
     size_t alike = 1, width = table->board.width, used = bits->out->size + STRETCH_HEAD_BYTES;
+    rows = fw_board_same_time(&table->board, id, rows);
     while (alike < rows && (memcmp(objects[alike].keys, objects[alike - 1].keys, sizeof objects->keys) == 0 ||
                             choose_base(&objects[alike], frame->sure, frame->trusting) == head))
         alike++;
