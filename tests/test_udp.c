@@ -279,7 +279,8 @@ TEST(a_socket_that_is_never_waited_on_outlives_a_closed_port)
     fw_socket caller, far;
     fw_address to = {.ip = {[10] = 0xff, 0xff, 127, 0, 0, 1}}, back = to;
     char address[32];
-    assert_false(fw_socket_open(&caller, NULL, NULL) || fw_socket_open(&far, "127.0.0.1:0", NULL));
+    assert_ok(fw_socket_open(&caller, NULL, NULL));
+    assert_ok(fw_socket_open(&far, "127.0.0.1:0", NULL));
     back.port = caller.port, to.port = far.port;
     snprintf(address, sizeof address, "127.0.0.1:%u", far.port);
     fw_socket_close(&far);
