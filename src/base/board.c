@@ -2,10 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
-
-/* As in history.c, a reader that sees any new cell also sees that the row's stamp has changed. */
-#define STORE(place, value) atomic_store_explicit(place, value, memory_order_release)
-#define LOAD(place) atomic_load_explicit(place, memory_order_acquire)
+#include "base/ordered.h"
 
 #ifdef __GNUC__
 #define FW_UNROLLED _Pragma("GCC unroll 8")
@@ -58,13 +55,13 @@ static void put_in_word(fw_board_pen *pen, uint32_t first, size_t rows, int64_t 
     _Atomic uint32_t *cells = &pen->board->cells[(size_t)first * pen->board->width];
     uint64_t versions[FW_BOARD_STRETCH];
     for (size_t row = 0; row < rows; row++) {
-        versions[row] = fw_low_bits(LOAD(&stamps[row]) + 2, VERSION_BITS) | 1;
-        STORE(&stamps[row], 0);
+        versions[row] = fw_low_bits(FW_LOAD(&stamps[row]) + 2, VERSION_BITS) | 1;
+        FW_STORE(&stamps[row], 0);
     }
     FW_UNROLLED
-    for (size_t i = 0, count = rows * pen->board->width; i < count; i++) STORE(&cells[i], values[i]);
+    for (size_t i = 0, count = rows * pen->board->width; i < count; i++) FW_STORE(&cells[i], values[i]);
     for (size_t row = 0; row < rows; row++)
-        STORE(&stamps[row], (uint64_t)time_us << VERSION_BITS | versions[row]);
+        FW_STORE(&stamps[row], (uint64_t)time_us << VERSION_BITS | versions[row]);
     if (first / FW_BOARD_STRETCH != pen->word) mark(pen);
     pen->word = first / FW_BOARD_STRETCH;
     pen->marks |= bits_for(first, rows);
@@ -83,8 +80,8 @@ void fw_board_put(fw_board_pen *pen, uint32_t first, size_t rows, int64_t time_u
 uint64_t fw_board_finish(fw_board_pen *pen)
 {
     mark(pen);
-    uint64_t writes = LOAD(&pen->board->writes) + pen->count;
-    STORE(&pen->board->writes, writes);
+    uint64_t writes = FW_LOAD(&pen->board->writes) + pen->count;
+    FW_STORE(&pen->board->writes, writes);
     return writes;
 }
 
@@ -117,9 +114,9 @@ size_t fw_board_next(fw_board *board, size_t most, uint32_t *first)
 size_t fw_board_same_time(const fw_board *board, uint32_t first, size_t rows)
 {
     const _Atomic uint64_t *stamps = &board->stamps[first];
-    uint64_t time_us = LOAD(stamps) >> VERSION_BITS;
+    uint64_t time_us = FW_LOAD(stamps) >> VERSION_BITS;
     size_t same = 1;
-    while (same < rows && LOAD(&stamps[same]) >> VERSION_BITS == time_us) same++;
+    while (same < rows && FW_LOAD(&stamps[same]) >> VERSION_BITS == time_us) same++;
     return same;
 }
 
@@ -128,11 +125,11 @@ size_t fw_board_get(const fw_board *board, uint32_t first, size_t rows, int64_t 
     const _Atomic uint64_t *stamps = &board->stamps[first];
     const _Atomic uint32_t *cells = &board->cells[(size_t)first * board->width];
     uint64_t before[FW_BOARD_STRETCH];
-    for (size_t row = 0; row < rows; row++) before[row] = LOAD(&stamps[row]);
+    for (size_t row = 0; row < rows; row++) before[row] = FW_LOAD(&stamps[row]);
     FW_UNROLLED
-    for (size_t i = 0, count = rows * board->width; i < count; i++) values[i] = LOAD(&cells[i]);
+    for (size_t i = 0, count = rows * board->width; i < count; i++) values[i] = FW_LOAD(&cells[i]);
     size_t whole = 0;
-    for (; whole < rows && before[whole] != 0 && before[whole] == LOAD(&stamps[whole]); whole++)
+    for (; whole < rows && before[whole] != 0 && before[whole] == FW_LOAD(&stamps[whole]); whole++)
         times_us[whole] = (int64_t)(before[whole] >> VERSION_BITS);
     return whole;
 }

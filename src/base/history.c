@@ -2,11 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
-
-/* Every word is atomic and ordered, which costs nothing on x86 and keeps a torn read defined: a reader
- * that sees any new word also sees that the slot's number has changed. */
-#define STORE(place, value) atomic_store_explicit(place, value, memory_order_release)
-#define LOAD(place) atomic_load_explicit(place, memory_order_acquire)
+#include "base/ordered.h"
 
 struct fw_history_slot {
     _Atomic int64_t time_ns, local_ns;
@@ -38,16 +34,17 @@ void fw_history_put(fw_history *history, const fw_record *record)
     _Atomic int32_t *values = &history->values[index * history->max_values];
     fw_layout layout = record->layout;
 
-    STORE(&history->numbers[index], 0);
-    STORE(&slot->time_ns, record->time_ns);
-    STORE(&slot->local_ns, record->local_ns);
-    STORE(&slot->layout, (uint32_t)record->thinned << 31 | (uint32_t)layout.channels << 16 |
-                             (uint32_t)layout.decimals << 8 | layout.fields);
-    for (size_t i = 0, count = fw_layout_values(layout); i < count; i++) STORE(&values[i], record->values[i]);
-    STORE(&history->numbers[index], record->number);
+    FW_STORE(&history->numbers[index], 0);
+    FW_STORE(&slot->time_ns, record->time_ns);
+    FW_STORE(&slot->local_ns, record->local_ns);
+    FW_STORE(&slot->layout, (uint32_t)record->thinned << 31 | (uint32_t)layout.channels << 16 |
+                                (uint32_t)layout.decimals << 8 | layout.fields);
+    for (size_t i = 0, count = fw_layout_values(layout); i < count; i++)
+        FW_STORE(&values[i], record->values[i]);
+    FW_STORE(&history->numbers[index], record->number);
     if (record->number <= history->written) return;
     history->written = record->number;
-    STORE(&history->newest, record->number);
+    FW_STORE(&history->newest, record->number);
 }
 
 bool fw_history_get(const fw_history *history, int64_t number, fw_record *record)
@@ -56,15 +53,15 @@ bool fw_history_get(const fw_history *history, int64_t number, fw_record *record
     size_t index = (size_t)(number & (history->capacity - 1));
     const fw_history_slot *slot = &history->slots[index];
     const _Atomic int32_t *values = &history->values[index * history->max_values];
-    uint32_t layout = LOAD(&slot->layout);
+    uint32_t layout = FW_LOAD(&slot->layout);
 
     record->number = number;
-    record->time_ns = LOAD(&slot->time_ns);
-    record->local_ns = LOAD(&slot->local_ns);
+    record->time_ns = FW_LOAD(&slot->time_ns);
+    record->local_ns = FW_LOAD(&slot->local_ns);
     record->layout = (fw_layout){(uint8_t)layout, (uint8_t)(layout >> 8), (uint16_t)(layout >> 16 & 0x7fff)};
     record->thinned = layout >> 31;
     for (size_t i = 0, count = fw_layout_values(record->layout); i < count; i++)
-        record->values[i] = LOAD(&values[i]);
+        record->values[i] = FW_LOAD(&values[i]);
     return fw_history_has(history, number);
 }
 
