@@ -4,6 +4,7 @@
 
 #include "feelwire/large.h"
 #include "feelwire/objects.h"
+#include "feelwire/protocol.h"
 #include "feelwire/site.h"
 #include "feelwire/stream.h"
 #include "feelwire/touch.h"

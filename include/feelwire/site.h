@@ -8,7 +8,7 @@
 #ifndef FEELWIRE_SITE_H
 #define FEELWIRE_SITE_H
 
-#include "feelwire/types.h"
+#include "feelwire/protocol.h"
 
 #define FW_MAX_DATAGRAM 1200
 
@@ -29,6 +29,8 @@ typedef struct {
     uint32_t size; /**< Set by fw_site_def_default(). */
     fw_key key;    /**< Required. */
     fw_device device;
+    fw_protocol protocol; /**< The same at both sites. Default FW_PROTOCOL_NATIVE. */
+    fw_protocol_settings settings;
     int64_t rekey_after_ns; /**< How long a session key serves: 10 minutes, and at least 1 s. */
     bool thin_coupling;     /**< fw_couple() sends a fifth of its waves or fewer; touch is a little softer. */
 } fw_site_def;

@@ -4,13 +4,9 @@
 
 #include "feelwire/site.h"
 
-#define FW_MAX_STREAMS 63
 #define FW_MAX_CHANNELS 256
 #define FW_MAX_EVENT_BYTES 1024
 #define FW_MAX_PENDING_MESSAGES 1024
-
-/** Priorities run from 1 to this. On a narrow link they share the bandwidth in that proportion. */
-#define FW_MAX_PRIORITY 5
 
 /** What a stream carries, and the step that each field is rounded to. A value may be up to 2^31 steps. */
 enum {

@@ -1,6 +1,7 @@
 #include "room/definitions.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/record.h"
 #include "playout/tuner.h"
 #include "transport/bound.h"
@@ -9,9 +10,34 @@
 
 #define REFUSE(...) FW_FAIL(error, FW_ERR_INVALID, __VA_ARGS__)
 
+fw_protocol_settings fw_protocol_settings_default(void)
+{
+    fw_protocol_settings settings = {.timer_multiplier = 2,
+                                     .max_retransmissions = FW_UNLIMITED,
+                                     .local_lag = true,
+                                     .lag_multiplier = 1,
+                                     .max_lag_ns = FW_MAX_LAG_NS,
+                                     .mtu_bytes = 1500,
+                                     .max_update_count = 1,
+                                     .single_queue_size = FW_UNLIMITED};
+    for (uint32_t i = 0; i < FW_MAX_STREAMS; i++) {
+        settings.objects[i] = (fw_shared_object){.uid = i, .buffer = i};
+        settings.queue_sizes[i] = FW_UNLIMITED;
+    }
+    return settings;
+}
+
+const char *fw_protocol_name(fw_protocol protocol)
+{
+    static const char *const NAMES[] = {"native", "alphan", "sctp", "smoothed-sctp", "light-tcp", "udp"};
+    return (size_t)protocol < FW_COUNT(NAMES) ? NAMES[protocol] : "unknown";
+}
+
 fw_site_def fw_site_def_default(void)
 {
-    return (fw_site_def){.size = sizeof(fw_site_def), .rekey_after_ns = FW_SECONDS(600)};
+    return (fw_site_def){.size = sizeof(fw_site_def),
+                         .settings = fw_protocol_settings_default(),
+                         .rekey_after_ns = FW_SECONDS(600)};
 }
 
 fw_writer_def fw_writer_def_default(void)
