@@ -41,7 +41,7 @@ target_include_directories(feelwire_headers INTERFACE include)
 target_link_libraries(feelwire_headers INTERFACE PkgConfig::SODIUM Threads::Threads m)
 
 # The core does no I/O; scripts/check-structure holds it to that.
-sources_in(core src/base src/link src/playout src/transport src/touch src/room)
+sources_in(core src/base src/link src/playout src/transport src/transport/papers src/touch src/room)
 sources_in(shell src/platform src/runtime)
 add_library(feelwire_core OBJECT ${core})
 add_library(feelwire_shell OBJECT ${shell} src/files/key_file.c)

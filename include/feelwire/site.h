@@ -79,7 +79,8 @@ typedef enum {
 
 typedef struct {
     fw_link_state state;
-    fw_status trouble; /**< Why the link is not up, as far as is known; FW_OK while it is. */
+    fw_status trouble;        /**< Why the link is not up, as far as is known; FW_OK while it is. */
+    fw_protocol far_protocol; /**< With FW_ERR_PROTOCOL. If it is our own, the uids differ. */
     fw_path out, in;
     fw_shedding shedding;
     double allowed_kbit_per_s; /**< What congestion control lets this site send; 0 while it sets no limit. */
@@ -96,7 +97,7 @@ typedef struct {
     uint64_t samples_thinned;  /**< Left out of a thin stream, or of an exact one on a narrow link. */
     uint64_t samples_received; /**< On subscribed streams, each counted once. */
     uint64_t samples_repaired; /**< Of those, the ones that first came as a repeat. */
-    uint64_t samples_missing;  /**< Of exact streams: older than the newest, and not here. */
+    uint64_t samples_missing;  /**< Of exact native streams: older than the newest, and not here. */
     uint64_t samples_refused;  /**< With more channels than the subscription has room for. */
     uint64_t messages_pending; /**< Events and key updates that the far site has yet to acknowledge. */
     uint64_t large_pending;    /**< The same for large updates. */
@@ -115,6 +116,9 @@ FW_API void fw_site_destroy(fw_site *site);
 
 /** The link as the network thread last saw it. Thread: any. Real time: yes. */
 FW_API fw_site_status fw_site_get_status(const fw_site *site);
+
+/** Likewise, the transport. Thread: any. Real time: yes. */
+FW_API fw_protocol_status fw_site_get_protocol_status(const fw_site *site);
 
 /** A word for a state, such as "up". */
 FW_API const char *fw_link_state_text(fw_link_state state);

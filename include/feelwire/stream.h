@@ -77,6 +77,7 @@ typedef struct {
     bool thin;
     fw_bound bound; /**< Also the measure by which a narrow link thins an exact stream. */
     fw_key_rules keys;
+    fw_alphan_marks alphan;
 } fw_writer_def;
 
 typedef enum {
@@ -118,6 +119,7 @@ typedef struct {
     fw_origin origin;
     bool thinned; /**< The far site was leaving samples out here, by choice or because its link is narrow. */
     int64_t age_ns; /**< Since the far site took this value; when predicted or stale, the newest sample. */
+    fw_alphan_marks alphan; /**< Of the newest update. */
     fw_sample sample;
 } fw_reading;
 
@@ -128,6 +130,7 @@ typedef struct {
     int64_t sent_ns; /**< When the far site sent it, on our clock. */
     size_t size;     /**< An event's bytes. A zero follows them, so text can be used as it is. */
     uint8_t bytes[FW_MAX_EVENT_BYTES + 1];
+    bool collision;  /**< It comes from fw_write_collision(), or the rule at_collision. */
     uint32_t stream; /**< A key update's stream and value. */
     fw_sample sample;
 } fw_message;
@@ -149,6 +152,14 @@ FW_API fw_status fw_write(fw_site *site, fw_writer writer, int64_t now_ns, const
 /** As fw_write(), and the far site also gets the sample as a message, once and in order with this
  *  stream's other key updates. Returns FW_ERR_FULL, with nothing sent, if FW_MAX_PENDING_MESSAGES wait. */
 FW_API fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample);
+
+/** As fw_write_key(), for a sample that tells of a collision. ALPHAN sends it ahead of other objects. */
+FW_API fw_status fw_write_collision(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample);
+
+/** One of this site's own streams, as it should be shown here at now_ns: held back by the protocol's local
+ * lag, so that both sites see an action at the same time. It reaches back 1024 samples. Thread: any. Real
+ * time: yes. Returns FW_OK, FW_ERR_INVALID, or FW_ERR_EMPTY before the first is due. */
+FW_API fw_status fw_read_local(fw_site *site, fw_writer writer, int64_t now_ns, fw_reading *reading);
 
 /** Tells whether a stream is still exact. Thread: any. Real time: yes. Returns FW_OK or FW_ERR_INVALID. */
 FW_API fw_status fw_writer_get_status(fw_site *site, fw_writer writer, fw_writer_status *status);

@@ -47,6 +47,7 @@ typedef enum {
     FW_ERR_VERSION,          /**< The two sites speak different wire versions. */
     FW_ERR_BUSY,             /**< The far site is linked with someone else. */
     FW_ERR_MISMATCH,         /**< The two sites define a table differently. */
+    FW_ERR_PROTOCOL,         /**< The two sites use different protocols, or uids. */
 } fw_status;
 
 /** What went wrong, in words for the user. Every function that takes one accepts NULL. */

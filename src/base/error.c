@@ -31,6 +31,7 @@ const char *fw_status_text(fw_status status)
     case FW_ERR_VERSION: return "different wire version";
     case FW_ERR_BUSY: return "the far site is busy";
     case FW_ERR_MISMATCH: return "the two sites define the table differently";
+    case FW_ERR_PROTOCOL: return "different protocol";
     }
     return "unknown status";
 }

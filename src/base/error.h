@@ -9,6 +9,12 @@
 #define FW_PRINTF(format_at, first_at)
 #endif
 
+/* Whether two sites differ in a way that trying again will not mend. */
+static inline bool fw_is_disagreement(fw_status status)
+{
+    return status == FW_ERR_WRONG_KEY || status == FW_ERR_VERSION || status == FW_ERR_PROTOCOL;
+}
+
 void fw_error_set(fw_error *error, fw_status status, const char *format, ...) FW_PRINTF(3, 4);
 
 /* Fills *error, unless that is NULL, and has the value `status`. A macro, so that analysers see the value. */

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { FW_SNAPSHOT_WORDS = 35, FW_SNAPSHOT_COPIES = 8 };
+enum { FW_SNAPSHOT_WORDS = 36, FW_SNAPSHOT_COPIES = 8 };
 
 /* Zeroed, it reads as zeros. */
 typedef struct {

@@ -12,7 +12,7 @@ static const int64_t CALL_LASTS_NS = FW_SECONDS(15), CANDIDATE_LASTS_NS = FW_SEC
 static const int64_t ANSWER_COST_NS = FW_MS(10), ANSWER_BURST_NS = FW_MS(200);
 
 enum { VERDICT_NEW, VERDICT_RESUMED };
-enum { REFUSED_KEY = 1, REFUSED_VERSION, REFUSED_BUSY };
+enum { REFUSED_KEY = 1, REFUSED_VERSION, REFUSED_BUSY, REFUSED_PROTOCOL = 0x10 /* plus the listener's */ };
 enum { ECHO_BYTES = 8, REFUSAL_BYTES = 2 + ECHO_BYTES };
 
 /* Each use replaces the entropy, so a later theft of memory reveals no past session. */
@@ -66,7 +66,12 @@ static void start_call(fw_handshake *handshake, int64_t now_ns)
     handshake->hello[0] = FW_PACKET_HELLO;
     handshake->hello[1] = FW_WIRE_VERSION;
     fw_noise_start(&handshake->noise, PROLOGUE, sizeof PROLOGUE, &handshake->key);
-    write_message(handshake, &handshake->noise, handshake->pairing, FW_PAIRING_BYTES, handshake->hello + 2);
+    uint8_t bytes[FW_OFFER_BYTES];
+    fw_out offer = FW_OUT(bytes);
+    fw_put_bytes(&offer, handshake->pairing, FW_PAIRING_BYTES);
+    fw_put_uint(&offer, handshake->protocol, 1);
+    fw_put_uint(&offer, handshake->terms, 4);
+    write_message(handshake, &handshake->noise, bytes, sizeof bytes, handshake->hello + 2);
     if (!handshake->calling) handshake->hellos = 0;
     handshake->calling = true;
     handshake->call_started_ns = now_ns;
@@ -120,6 +125,7 @@ static void answer(fw_handshake *handshake, const fw_address *to, const uint8_t 
 
 static fw_status refusal_status(uint8_t reason)
 {
+    if (reason >= REFUSED_PROTOCOL) return FW_ERR_PROTOCOL;
     return reason == REFUSED_KEY ? FW_ERR_WRONG_KEY : reason == REFUSED_BUSY ? FW_ERR_BUSY : FW_ERR_VERSION;
 }
 
@@ -158,10 +164,16 @@ static fw_handshake_result on_hello(fw_handshake *handshake, int64_t now_ns, con
     fw_candidate *slot = slot_for(handshake, now_ns, hello->bytes, &found);
     if (!found) {
         fw_noise noise;
-        uint8_t pairing[FW_PAIRING_BYTES], welcome[FW_WELCOME_BYTES] = {FW_PACKET_WELCOME};
+        uint8_t pairing[FW_OFFER_BYTES], welcome[FW_WELCOME_BYTES] = {FW_PACKET_WELCOME};
         fw_noise_start(&noise, PROLOGUE, sizeof PROLOGUE, &handshake->key);
         if (!fw_noise_read(&noise, hello->bytes + 2, pairing, sizeof pairing))
             return refuse(handshake, now_ns, hello, REFUSED_KEY);
+        fw_in rest = {pairing + FW_PAIRING_BYTES, FW_OFFER_BYTES - FW_PAIRING_BYTES, false};
+        fw_protocol far_protocol = (fw_protocol)fw_get_uint(&rest, 1);
+        if (fw_get_uint(&rest, 4) != handshake->terms) {
+            handshake->far_protocol = far_protocol;
+            return refuse(handshake, now_ns, hello, (uint8_t)(REFUSED_PROTOCOL + handshake->protocol));
+        }
         bool resumes = fw_handshake_resumes(handshake, pairing);
         if (busy && !resumes) return refuse(handshake, now_ns, hello, REFUSED_BUSY);
 
@@ -190,6 +202,7 @@ fw_handshake_result fw_handshake_receive(fw_handshake *handshake, int64_t now_ns
     if (bytes[0] == FW_PACKET_REFUSAL && datagram->size == REFUSAL_BYTES &&
         memcmp(bytes + 2, handshake->hello + 2, ECHO_BYTES) == 0) {
         handshake->refusal = refusal_status(bytes[1]);
+        handshake->far_protocol = (fw_protocol)(bytes[1] % REFUSED_PROTOCOL);
         return FW_HANDSHAKE_HANDLED;
     }
     uint8_t verdict;

@@ -6,11 +6,12 @@
 #include "feelwire/site.h"
 #include "link/noise.h"
 
-enum { FW_WIRE_VERSION = 2 };
+enum { FW_WIRE_VERSION = 3 };
 enum { FW_PACKET_HELLO = 1, FW_PACKET_WELCOME, FW_PACKET_REFUSAL, FW_PACKET_LONG, FW_PACKET_SHORT = 0x80 };
 enum {
     FW_PAIRING_BYTES = 8,
-    FW_HELLO_BYTES = 2 + FW_NOISE_OVERHEAD + FW_PAIRING_BYTES,
+    FW_OFFER_BYTES = FW_PAIRING_BYTES + 1 + 4,
+    FW_HELLO_BYTES = 2 + FW_NOISE_OVERHEAD + FW_OFFER_BYTES,
     FW_WELCOME_BYTES = 1 + FW_NOISE_OVERHEAD + 1,
     FW_MAX_CANDIDATES = 8,
     FW_MAX_CALLED = 8,
@@ -37,6 +38,8 @@ typedef struct {
 
 typedef struct {
     fw_key key;
+    fw_protocol protocol;
+    uint32_t terms; /* a digest of all that two sites must agree on */
     uint8_t entropy[FW_NOISE_KEY];
     uint8_t pairing[FW_PAIRING_BYTES]; /* the present one; zeros for none */
 
@@ -47,6 +50,7 @@ typedef struct {
     fw_noise noise;
     uint8_t hello[FW_HELLO_BYTES];
     fw_status refusal; /* the latest, from either side; it is a hint for the user and changes nothing */
+    fw_protocol far_protocol; /* of the latest FW_ERR_PROTOCOL */
 
     fw_candidate candidates[FW_MAX_CANDIDATES];
     fw_answer answers[FW_MAX_ANSWERS];

@@ -300,6 +300,8 @@ void fw_link_describe(const fw_link *link, int64_t now_ns, fw_site_status *statu
     status->state = in_session(link) && !link->path.timed ? FW_LINK_WAITING : link->state;
     status->packets_confirmed = (uint64_t)link->path.far_highest;
     status->trouble = status->state == FW_LINK_UP ? FW_OK : refusal != FW_OK ? refusal : FW_ERR_NO_ANSWER;
+    status->far_protocol =
+        status->trouble == FW_ERR_PROTOCOL ? link->handshake.far_protocol : link->handshake.protocol;
     status->handshakes = link->handshakes;
     status->far_sites = link->far_sites;
     status->outages = link->outages;

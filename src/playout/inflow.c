@@ -35,6 +35,11 @@ int64_t fw_inflow_number(const fw_inflow *inflow, uint32_t low, unsigned bits, i
     return later_ns < -FW_MAX_BUFFER_NS ? 0 : fw_max(fw_unwrap(low, bits, newest + 1 - half), 0);
 }
 
+int64_t fw_inflow_next_number(const fw_inflow *inflow)
+{
+    return fw_history_newest(&inflow->history) + 1 + (inflow->started ? 0 : REORDER_ROOM + 1);
+}
+
 int64_t fw_follow_period(int64_t period_ns, int64_t elapsed_ns, int64_t samples)
 {
     if (elapsed_ns <= 0 || elapsed_ns > FW_LONGEST_STEP_NS) return period_ns;

@@ -17,6 +17,7 @@ typedef struct {
     _Atomic bool settling;     /* the tuner is new to this path */
     _Atomic bool shedding;     /* the writer is, on a narrow link, and so removes the queues that it meets */
     _Atomic int64_t latest_ns; /* the transit that the newest sample would have needed */
+    _Atomic uint32_t marks; /* an fw_alphan_marks: payload, application type and incremental, a byte each */
 
     /* The network thread's own. */
     fw_tuner tuner;
@@ -34,6 +35,9 @@ void fw_inflow_restart(fw_inflow *inflow);
 
 /* The full number for a sample whose lowest `bits` came, or 0 if it is too old to use. */
 int64_t fw_inflow_number(const fw_inflow *inflow, uint32_t low, unsigned bits, int64_t time_ns);
+
+/* For a transport that numbers samples as it passes them on. */
+int64_t fw_inflow_next_number(const fw_inflow *inflow);
 
 /* For each frame with a new newest sample, before that is admitted. */
 void fw_inflow_note_wait(fw_inflow *inflow, int64_t wait_ns, bool thinned);

@@ -3,6 +3,8 @@
 #include "base/silence.h"
 #include "base/vec.h"
 
+#include <string.h>
+
 /* A change of lag distorts speeds, so it is either too slow to notice or soon over. These are shares of
  * the time that passes: in a hurry, play stands still or runs at double speed. */
 static const double CREEP_UP = 0.003, CREEP_DOWN = 0.002, HURRY = 1;
@@ -10,6 +12,8 @@ static const int64_t HURRY_IF_SHORT_NS = FW_MS(8), HURRY_IF_LONG_NS = FW_MS(60),
 static const int64_t CLOSE_ENOUGH_NS = FW_US(80), SKIP_IF_OFF_NS = FW_SECONDS(1);
 static const int64_t PATIENCE_NS =
     FW_SECONDS(6); /* stalls come in spells, so a long buffer is kept a while */
+
+enum { OVERWRITTEN_SOON = 16 }; /* samples, at the old end of a history */
 
 static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow)
 {
@@ -19,8 +23,9 @@ static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow
         int64_t recent_ns = atomic_load_explicit(&inflow->recent_ns, memory_order_acquire);
         return (recent_ns > fastest_ns + playout->buffer_ns ? recent_ns : fastest_ns) + playout->buffer_ns;
     }
+    int64_t capped_ns = playout->max_lag_ns + playout->at.local_ns - playout->at.time_ns;
     return fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire),
-                  fastest_ns + FW_MAX_BUFFER_NS);
+                  fw_within(capped_ns, fastest_ns, fastest_ns + FW_MAX_BUFFER_NS));
 }
 
 /* Real samples a little late are truer than a running guess, so a rise in delay is followed at once, long
@@ -97,7 +102,10 @@ static void play_newest(fw_playout *playout, const fw_inflow *inflow, int64_t no
     playout->overrun_ns = fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at);
     /* Its writer counts on the guess. */
     int64_t ahead_ns = playout->at.thinned ? playout->overrun_ns : 0;
-    fw_predict(&inflow->history, &playout->at, ahead_ns, &reading->sample);
+    fw_record before;
+    if (playout->linear && ahead_ns > 0 && fw_history_get(&inflow->history, playout->at.number - 1, &before))
+        fw_predict_line(&before, &playout->at, ahead_ns, &reading->sample);
+    else fw_predict(&inflow->history, &playout->at, ahead_ns, &reading->sample);
     if (ahead_ns > 0) reading->origin = FW_PREDICTED;
 }
 
@@ -129,6 +137,8 @@ fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t 
     (playout->mode == FW_PLAYOUT_OFF ? play_newest : play)(playout, inflow, now_ns, reading);
     reading->age_ns = fw_max(reading->age_ns + now_ns - playout->at.local_ns, 0);
     reading->thinned |= playout->at.thinned;
+    uint32_t marks = atomic_load_explicit(&inflow->marks, memory_order_relaxed);
+    reading->alphan = (fw_alphan_marks){marks & 0xff, marks >> 8 & 0xff, marks >> 16};
     playout->read_ns = now_ns;
     if (playout->overrun_ns <= FW_TRUSTED_FOR_NS) return FW_OK;
 
@@ -156,6 +166,23 @@ fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t 
         playout->handed ? fw_max(record.local_ns, playout->handed_ns + 1) : record.local_ns;
     playout->handed = next;
     fw_record_to_sample(&record, sample);
+    return FW_OK;
+}
+
+fw_status fw_play_local(const fw_history *history, int64_t now_ns, int64_t until_ns, fw_reading *reading)
+{
+    fw_record record;
+    int64_t last = fw_history_newest(history), first = fw_max(last - history->capacity + OVERWRITTEN_SOON, 1);
+    while (first < last) {
+        int64_t middle = (first + last + 1) / 2;
+        if (fw_history_get(history, middle, &record) && record.time_ns > until_ns) last = middle - 1;
+        else first = middle;
+    }
+    if (!fw_history_get(history, last, &record) || (last == 1 && record.time_ns > until_ns))
+        return FW_ERR_EMPTY;
+    memset(reading, 0, offsetof(fw_reading, sample));
+    reading->age_ns = fw_max(now_ns - record.time_ns, 0);
+    fw_record_to_sample(&record, &reading->sample);
     return FW_OK;
 }
 

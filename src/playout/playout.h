@@ -4,11 +4,13 @@
 
 #include "playout/inflow.h"
 
-/* Zero it, then set the first three. */
+/* Zero it, then set the first five. */
 typedef struct {
     fw_playout_mode mode;
     int64_t buffer_ns;
+    int64_t max_lag_ns; /* that the adaptive buffer may make */
     bool hold_when_stale;
+    bool linear; /* a thinned stream is predicted ALPHAN's way */
 
     int64_t first; /* the inflow's, when play began */
     int64_t read_ns;
@@ -26,6 +28,9 @@ typedef struct {
 fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading);
 fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, int64_t *taken_ns,
                           fw_sample *sample);
+
+/* The last of a local stream's samples that was written by until_ns, or the oldest that is kept. */
+fw_status fw_play_local(const fw_history *history, int64_t now_ns, int64_t until_ns, fw_reading *reading);
 
 /* For the safety stage: how long what is being played has gone without fresh data. */
 int64_t fw_playout_silence(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns);

@@ -13,4 +13,7 @@ enum { FW_PREDICTION_REACH = 1023 };
 
 void fw_predict(const fw_history *history, const fw_record *last, int64_t ahead_ns, fw_sample *sample);
 
+/* ALPHAN's equation 3-7: the line through the last two updates. */
+void fw_predict_line(const fw_record *before, const fw_record *last, int64_t ahead_ns, fw_sample *sample);
+
 #endif

@@ -5,6 +5,7 @@
 #include "base/record.h"
 #include "playout/tuner.h"
 #include "transport/bound.h"
+#include "transport/papers/alphan_format.h"
 
 #include <sodium.h>
 
@@ -25,12 +26,6 @@ fw_protocol_settings fw_protocol_settings_default(void)
         settings.queue_sizes[i] = FW_UNLIMITED;
     }
     return settings;
-}
-
-const char *fw_protocol_name(fw_protocol protocol)
-{
-    static const char *const NAMES[] = {"native", "alphan", "sctp", "smoothed-sctp", "light-tcp", "udp"};
-    return (size_t)protocol < FW_COUNT(NAMES) ? NAMES[protocol] : "unknown";
 }
 
 fw_site_def fw_site_def_default(void)
@@ -82,13 +77,57 @@ static bool outside(const char *name, uint32_t value, uint32_t low, uint32_t hig
     return true;
 }
 
+static bool whole_ms(int64_t ns)
+{
+    return ns >= 0 && ns <= FW_MAX_LAG_NS && ns % FW_MS(1) == 0;
+}
+
+static fw_status check_objects(const fw_protocol_settings *settings, fw_error *error)
+{
+    if (outside("object_count", settings->object_count, 0, FW_MAX_STREAMS, error)) return FW_ERR_INVALID;
+    for (uint32_t i = 0; i < FW_MAX_STREAMS; i++) {
+        const fw_shared_object *object = &settings->objects[i];
+        if (outside("an object's uid", object->uid, 0, UINT16_MAX, error) ||
+            outside("an object's priority", object->priority, 0, FW_MAX_PRIORITY, error) ||
+            outside("an object's buffer", object->buffer, 0, FW_MAX_STREAMS - 1, error) ||
+            outside("a queue size", settings->queue_sizes[i], 1, FW_UNLIMITED, error))
+            return FW_ERR_INVALID;
+        for (uint32_t other = 0; other < i && i < settings->object_count; other++)
+            if (settings->objects[other].uid == object->uid)
+                return REFUSE("objects %u and %u both have the uid %u", other, i, object->uid);
+    }
+    return FW_OK;
+}
+
+static fw_status check_settings(const fw_protocol_settings *settings, fw_error *error)
+{
+    double rate = settings->send_kbit_per_s;
+    if (rate != 0 && !(rate >= 8 && rate <= 1e9)) return REFUSE("send_kbit_per_s is 0, or 8 to 1e9");
+    if (!(settings->timer_multiplier >= 1 && settings->timer_multiplier <= FW_MAX_MULTIPLIER))
+        return REFUSE("timer_multiplier is 1 to %d", FW_MAX_MULTIPLIER);
+    if (!(settings->lag_multiplier >= 0 && settings->lag_multiplier <= FW_MAX_MULTIPLIER))
+        return REFUSE("lag_multiplier is 0 to %d", FW_MAX_MULTIPLIER);
+    if (settings->max_lag_ns < 0 || settings->max_lag_ns > FW_MAX_LAG_NS)
+        return REFUSE("max_lag_ns is 0 to 1 s");
+    if (settings->key_timeout_ns < 0 || settings->key_timeout_ns > FW_SECONDS(10))
+        return REFUSE("key_timeout_ns is 0 to 10 s");
+    if (!whole_ms(settings->bucket_ns) || !whole_ms(settings->enforced_delay_ns))
+        return REFUSE("the bucket and the enforced delay are whole milliseconds, from 0 to 1000");
+    bool bad = outside("participant", settings->participant, 0, UINT16_MAX, error) ||
+               outside("mtu_bytes", settings->mtu_bytes, FW_LEAST_MTU, FW_MAX_MTU, error) ||
+               outside("max_update_count", settings->max_update_count, 1, FW_MAX_UPDATE_COUNT, error) ||
+               outside("single_queue_size", settings->single_queue_size, 1, FW_UNLIMITED, error);
+    return bad ? FW_ERR_INVALID : check_objects(settings, error);
+}
+
 fw_status fw_site_def_check(const fw_site_def *def, fw_error *error)
 {
     if (def->size != sizeof *def) return REFUSE("start from fw_site_def_default()");
     if (sodium_is_zero(def->key.bytes, sizeof def->key.bytes))
         return REFUSE("the key is all zeros; load one with fw_key_load()");
     if (def->rekey_after_ns < FW_SECONDS(1)) return REFUSE("rekey_after_ns is at least one second");
-    return FW_OK;
+    if ((unsigned)def->protocol >= FW_PROTOCOL_COUNT) return REFUSE("unknown protocol");
+    return check_settings(&def->settings, error);
 }
 
 static fw_status check_key_rules(const fw_key_rules *rules, uint32_t fields, fw_error *error)
@@ -99,6 +138,19 @@ static fw_status check_key_rules(const fw_key_rules *rules, uint32_t fields, fw_
     if (rules->at_turns && !(fields & FW_POSITION)) return REFUSE("keys.at_turns needs FW_POSITION");
     if (rules->at_collision && !(fields & FW_FORCE)) return REFUSE("keys.at_collision needs FW_FORCE");
     return FW_OK;
+}
+
+static fw_status check_marks(const fw_writer_def *def, fw_error *error)
+{
+    const fw_alphan_marks *marks = &def->alphan;
+    fw_layout layout = {(uint8_t)def->fields, (uint8_t)def->channel_decimals, (uint16_t)def->channel_count};
+    if (marks->payload != FW_PAYLOAD_AUTOMATIC && !fw_alphan_payload_fits(marks->payload, layout))
+        return REFUSE("alphan.payload is unknown, or needs other fields or channels");
+    if (marks->application_type && marks->incremental)
+        return REFUSE("an update has one type: alphan.application_type, or incremental");
+    return marks->application_type && outside("alphan.application_type", marks->application_type, 4, 7, error)
+               ? FW_ERR_INVALID
+               : FW_OK;
 }
 
 fw_status fw_writer_def_check(const fw_writer_def *def, fw_error *error)
@@ -113,7 +165,8 @@ fw_status fw_writer_def_check(const fw_writer_def *def, fw_error *error)
         return REFUSE("a stream needs known fields, or channels");
     if (!fw_bound_valid(&def->bound))
         return REFUSE("each part of the bound is 0 to 1e9, and its share at most 1");
-    return check_key_rules(&def->keys, def->fields, error);
+    return check_marks(def, error) == FW_OK ? check_key_rules(&def->keys, def->fields, error)
+                                            : FW_ERR_INVALID;
 }
 
 fw_status fw_reader_def_check(const fw_reader_def *def, fw_error *error)

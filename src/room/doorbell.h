@@ -2,10 +2,7 @@
 #ifndef FW_ROOM_DOORBELL_H
 #define FW_ROOM_DOORBELL_H
 
-#include "transport/native.h"
-
-/* Who rings: a stream, by its number, or one of these. */
-enum { FW_EVENTS_SOURCE = FW_WIRE_STREAMS, FW_PARCELS_SOURCE, FW_SOURCES = FW_PARCELS_SOURCE + FW_SENDERS };
+#include "transport/ends.h"
 
 typedef struct {
     bool wakes; /* these three are set before the servo loop starts */

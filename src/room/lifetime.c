@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "room/definitions.h"
+#include "transport/papers/papers.h"
 
 #include <sodium.h>
 
@@ -36,15 +37,20 @@ static void free_end(unsigned number, void *end)
     free(end);
 }
 
-static fw_status add_writer(fw_site *site, const fw_writer_def *def, fw_error *error)
+static fw_status add_writer(fw_site *site, const fw_writer_def *given, fw_error *error)
 {
+    const fw_protocol_settings *settings = &site->transport->settings;
+    fw_writer_def own = *given, *def = &own;
+    if (def->stream < settings->object_count && settings->objects[def->stream].priority)
+        def->priority = settings->objects[def->stream].priority;
+    def->thin &= site->transport->protocol <= FW_PROTOCOL_ALPHAN; /* the others have no way to */
     fw_outflow *outflow = fw_reserve(1, sizeof *outflow), *none = NULL;
     fw_status status = FW_OK;
     if (!outflow || !fw_outflow_init(outflow, def, def->stream == FW_COUPLING_STREAM))
         status = no_memory("stream", def->stream, error);
-    else if (!atomic_compare_exchange_strong(&site->native.outflows[def->stream], &none, outflow))
+    else if (!atomic_compare_exchange_strong(&site->ends.outflows[def->stream], &none, outflow))
         status = taken("stream", def->stream, true, error);
-    if (status == FW_OK) atomic_fetch_or(&site->native.writing, UINT64_C(1) << def->stream);
+    if (status == FW_OK) atomic_fetch_or(&site->ends.writing, UINT64_C(1) << def->stream);
     else free_writer(outflow);
     return status;
 }
@@ -57,10 +63,16 @@ static fw_status add_reader(fw_site *site, const fw_reader_def *def, fw_error *e
     if (!reader || !fw_inflow_init(inflow, FW_FIELD_VALUES + def->max_channels)) {
         status = no_memory("stream", def->stream, error);
     } else {
-        reader->playout.mode = def->playout;
+        const fw_transport *transport = site->transport;
+        /* The papers' protocols do their own smoothing, or none. */
+        bool buffers = transport->protocol == FW_PROTOCOL_NATIVE && transport->settings.local_lag;
+        reader->playout.mode =
+            def->playout == FW_PLAYOUT_ADAPTIVE && !buffers ? FW_PLAYOUT_OFF : def->playout;
+        reader->playout.max_lag_ns = transport->settings.max_lag_ns;
+        reader->playout.linear = transport->protocol == FW_PROTOCOL_ALPHAN;
         reader->playout.buffer_ns = def->buffer_ns;
         reader->playout.hold_when_stale = def->hold_when_stale;
-        if (!atomic_compare_exchange_strong(&site->native.intake.inflows[def->stream], &none, inflow))
+        if (!atomic_compare_exchange_strong(&site->ends.intake.inflows[def->stream], &none, inflow))
             status = taken("stream", def->stream, false, error);
     }
     if (status != FW_OK) free_reader(inflow);
@@ -86,7 +98,7 @@ fw_status fw_reader_open(fw_site *site, const fw_reader_def *def, fw_reader *rea
 /* Takes over `end`, a table or a pipe. */
 static bool add_end(fw_site *site, unsigned number, bool writer, uint32_t priority, void *end)
 {
-    fw_parcels *parcels = &site->native.bulk.parcels;
+    fw_parcels *parcels = &site->ends.parcels;
     void *none = NULL;
     if (!atomic_compare_exchange_strong(&(writer ? parcels->writers : parcels->readers)[number], &none,
                                         end)) {
@@ -100,6 +112,16 @@ static bool add_end(fw_site *site, unsigned number, bool writer, uint32_t priori
     return true;
 }
 
+static bool number_objects(fw_site *site, fw_table *table)
+{
+    if (site->transport->protocol == FW_PROTOCOL_NATIVE) return true;
+    uint32_t used = atomic_load(&site->table_objects);
+    do table->first_object = FW_FIRST_ROW_OBJECT + used;
+    while (table->first_object + table->board.rows <= FW_OBJECTS &&
+           !atomic_compare_exchange_weak(&site->table_objects, &used, used + table->board.rows));
+    return table->first_object + table->board.rows <= FW_OBJECTS;
+}
+
 static fw_status add_table(fw_site *site, const fw_table_def *def, bool writer, fw_error *error)
 {
     if (fw_table_def_check(def, error) != FW_OK) return FW_ERR_INVALID;
@@ -107,6 +129,12 @@ static fw_status add_table(fw_site *site, const fw_table_def *def, bool writer, 
     if (!table || !fw_table_init(table, def)) {
         free_end(def->table, table);
         return no_memory("table", def->table, error);
+    }
+    if (writer && !number_objects(site, table)) {
+        free_end(def->table, table);
+        return FW_FAIL(error, FW_ERR_INVALID,
+                       "%s names objects in 16 bits, so a site's tables may write %d in all",
+                       fw_protocol_name(site->transport->protocol), FW_OBJECTS - FW_FIRST_ROW_OBJECT);
     }
     return add_end(site, def->table, writer, def->priority, table)
                ? FW_OK
@@ -164,14 +192,34 @@ static fw_status add_device(fw_site *site, const fw_site_def *def, fw_error *err
     return status == FW_OK ? add_reader(site, &(fw_reader_def){.stream = FW_COUPLING_STREAM}, error) : status;
 }
 
+/* No servo thread touches a transport, so its pages can come as needed. */
+static bool add_transport(fw_site *site, const fw_site_def *def)
+{
+    const fw_transport_calls *calls = fw_transport_calls_for(def->protocol);
+    fw_transport *transport = site->transport = calloc(1, calls->size);
+    if (!transport) return false;
+    transport->calls = calls;
+    transport->protocol = def->protocol;
+    transport->settings = def->settings;
+    transport->ends = &site->ends;
+    transport->path = &site->link.path;
+    calls->init(transport);
+    return true;
+}
+
 fw_status fw_site_create_seeded(const fw_site_def *def, const uint8_t entropy[FW_NOISE_KEY], fw_site **site,
                                 fw_error *error)
 {
     *site = NULL;
     if (fw_site_def_check(def, error) != FW_OK) return FW_ERR_INVALID;
     fw_site *made = fw_reserve(1, sizeof *made);
-    if (!made) return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for a site");
+    if (!made || !add_transport(made, def)) {
+        free(made);
+        return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for a site");
+    }
     fw_link_init(&made->link, &def->key, entropy, def->rekey_after_ns);
+    made->link.handshake.protocol = def->protocol;
+    made->link.handshake.terms = fw_protocol_terms(made->transport);
     uint8_t digest[crypto_hash_sha256_BYTES];
     crypto_hash_sha256(digest, entropy, FW_NOISE_KEY);
     made->generation = (uint32_t)fw_get_uint(&(fw_in){digest, sizeof digest, false}, 4) | 1;
@@ -188,13 +236,14 @@ void fw_site_destroy(fw_site *site)
 {
     if (!site) return;
     for (unsigned stream = 0; stream < FW_WIRE_STREAMS; stream++) {
-        free_writer(site->native.outflows[stream]);
-        free_reader(site->native.intake.inflows[stream]);
+        free_writer(site->ends.outflows[stream]);
+        free_reader(site->ends.intake.inflows[stream]);
     }
     for (unsigned number = 0; number < FW_SENDERS; number++) {
-        free_end(number, site->native.bulk.parcels.writers[number]);
-        free_end(number, site->native.bulk.parcels.readers[number]);
+        free_end(number, site->ends.parcels.writers[number]);
+        free_end(number, site->ends.parcels.readers[number]);
     }
+    free(site->transport);
     fw_link_wipe(&site->link);
     free(site);
 }

@@ -10,7 +10,8 @@ void fw_site_publish(fw_site *site, int64_t now_ns)
 {
     fw_site_status status = {0};
     fw_link_describe(&site->link, now_ns, &status);
-    fw_native_describe(&site->native, &status);
+    fw_intake_describe(&site->ends.intake, &status);
+    site->transport->calls->describe(site->transport, &status);
     fw_snapshot_put(&site->status, &status, sizeof status);
 }
 
@@ -18,8 +19,18 @@ fw_site_status fw_site_get_status(const fw_site *site)
 {
     fw_site_status status;
     fw_snapshot_get(&site->status, &status, sizeof status);
-    status.messages_pending = fw_outbox_pending(&site->native.bulk.outbox);
-    status.large_pending = fw_parcels_large_pending(&site->native.bulk.parcels);
+    status.messages_pending = fw_outbox_pending(&site->ends.outbox);
+    status.large_pending = fw_parcels_large_pending(&site->ends.parcels);
+    return status;
+}
+
+fw_protocol_status fw_site_get_protocol_status(const fw_site *site)
+{
+    fw_protocol_status status;
+    fw_snapshot_get(&site->transport->status, &status, sizeof status);
+    status.protocol = site->transport->protocol;
+    status.local_lag_ns = atomic_load_explicit(&site->ends.local_lag_ns, memory_order_relaxed);
+    status.bucket_ns = atomic_load_explicit(&site->ends.bucket_ns, memory_order_relaxed);
     return status;
 }
 
@@ -35,36 +46,37 @@ void fw_site_receive(fw_site *site, int64_t now_ns, const fw_datagram *datagram)
 {
     if (!fw_time_fits(now_ns)) return;
     fw_link *link = &site->link;
+    fw_transport *transport = site->transport;
     uint64_t far_sites = link->far_sites;
     fw_packet packet;
     bool sealed = fw_link_receive(link, now_ns, datagram, &packet);
-    if (link->far_sites != far_sites) fw_native_restart(&site->native);
+    if (link->far_sites != far_sites) transport->calls->restart(transport, now_ns);
 
     fw_in frames = {packet.bytes, sealed ? packet.size : 0, false}, body;
     for (uint8_t type; fw_frame_next(&frames, &type, &body);) {
         fw_link_on_frame(link, now_ns, type, &body);
-        fw_native_on_frame(&site->native, now_ns, &link->path, type, &body);
+        if (link->path.timed) transport->calls->on_frame(transport, now_ns, type, &body);
     }
-    site->carrying = fw_link_carries(link, now_ns);
+    transport->carrying = fw_link_carries(link, now_ns);
 }
 
 static bool transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
 {
     fw_link *link = &site->link;
+    fw_transport *transport = site->transport;
     if (fw_link_transmit(link, now_ns, datagram)) return true;
-    site->carrying = fw_link_carries(link, now_ns);
-    if (site->carrying) fw_native_prepare(&site->native, now_ns, &link->path);
-    else fw_native_skip(&site->native, now_ns);
-    link->wants_brisk = fw_congestion_alert(&site->native.congestion, now_ns);
+    transport->carrying = fw_link_carries(link, now_ns);
+    transport->calls->prepare(transport, now_ns);
+    link->wants_brisk = transport->wants_brisk;
 
-    bool due = site->carrying && now_ns >= fw_native_deadline(&site->native);
+    bool due = transport->carrying && now_ns >= transport->calls->deadline(transport);
     fw_packet packet;
     fw_packet_clear(&packet);
     fw_link_fill(link, now_ns, due, &packet);
-    if (site->carrying && (due || packet.size > 0)) fw_native_fill(&site->native, now_ns, &packet);
+    if (transport->carrying && (due || packet.size > 0)) transport->calls->fill(transport, now_ns, &packet);
     if (packet.size == 0) return false;
     fw_link_seal(link, now_ns, &packet, datagram);
-    fw_native_pay(&site->native, now_ns, link->counter, datagram->size);
+    transport->calls->pay(transport, now_ns, link->counter, datagram->size);
     return true;
 }
 
@@ -90,13 +102,12 @@ void fw_site_rehearse(const fw_site *site)
     fw_packet_add(&packet, FW_FRAME_SAMPLES, &body);
     fw_packet_finish(&packet);
     fw_noise_seal(NO_KEY, 0, NO_KEY, 4, packet.bytes, packet.size, bytes);
-    fw_native_deadline(&site->native);
+    site->transport->calls->deadline(site->transport);
 }
 
 int64_t fw_site_deadline(const fw_site *site)
 {
-    return fw_min(fw_link_deadline(&site->link),
-                  site->carrying ? fw_native_deadline(&site->native) : FW_NEVER);
+    return fw_min(fw_link_deadline(&site->link), site->transport->calls->deadline(site->transport));
 }
 
 void fw_site_leave(fw_site *site)

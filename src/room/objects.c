@@ -26,7 +26,7 @@ fw_status fw_write_objects(fw_site *site, fw_table_writer writer, int64_t now_ns
                            const uint32_t *ids, const double *values)
 {
     fw_table *table =
-        fw_site_find(site, site->native.bulk.parcels.writers, writer.index, writer.generation, FW_MAX_TABLES);
+        fw_site_find(site, site->ends.parcels.writers, writer.index, writer.generation, FW_MAX_TABLES);
     if (!table || !fw_time_fits(now_ns) || (count > 0 && !values) || (!ids && count > table->board.rows))
         return FW_ERR_INVALID;
     size_t width = table->board.width;
@@ -57,7 +57,7 @@ fw_status fw_read_objects(fw_site *site, fw_table_reader reader, size_t room, ui
 {
     *count = 0;
     fw_table *table =
-        fw_site_find(site, site->native.bulk.parcels.readers, reader.index, reader.generation, FW_MAX_TABLES);
+        fw_site_find(site, site->ends.parcels.readers, reader.index, reader.generation, FW_MAX_TABLES);
     if (!table || room == 0 || !ids || !values) return FW_ERR_INVALID;
     if (atomic_load_explicit(&table->mismatched, memory_order_relaxed)) return FW_ERR_MISMATCH;
     fw_board *board = &table->board;

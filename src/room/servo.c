@@ -8,14 +8,14 @@
 static fw_outflow *find_writer(fw_site *site, fw_writer writer)
 {
     return writer.generation == site->generation && writer.index < FW_MAX_STREAMS
-               ? atomic_load_explicit(&site->native.outflows[writer.index], memory_order_acquire)
+               ? atomic_load_explicit(&site->ends.outflows[writer.index], memory_order_acquire)
                : NULL;
 }
 
 static fw_reader_state *find_reader(fw_site *site, fw_reader reader)
 {
     return reader.generation == site->generation && reader.index < FW_MAX_STREAMS
-               ? (fw_reader_state *)atomic_load_explicit(&site->native.intake.inflows[reader.index],
+               ? (fw_reader_state *)atomic_load_explicit(&site->ends.intake.inflows[reader.index],
                                                          memory_order_acquire)
                : NULL;
 }
@@ -28,7 +28,7 @@ static void commit(fw_site *site, unsigned stream, fw_outflow *outflow, int64_t 
 }
 
 static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample,
-                              bool key)
+                              fw_mark mark)
 {
     fw_outflow *outflow = find_writer(site, writer);
     if (!outflow || !fw_outflow_in_order(outflow, now_ns)) return FW_ERR_INVALID;
@@ -36,23 +36,32 @@ static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, c
     record.layout = outflow->layout;
     if (!fw_record_from_sample(&record, sample)) return FW_ERR_INVALID;
     record.time_ns = now_ns;
-    fw_outbox *outbox = &site->native.bulk.outbox;
-    if (key && !fw_outbox_post_key(outbox, (uint8_t)writer.index, &record)) return FW_ERR_FULL;
+    fw_outbox *outbox = &site->ends.outbox;
+    uint8_t stream = (uint8_t)writer.index;
+    if (mark && !fw_outbox_post_key(outbox, stream, mark == FW_COLLISION_KEY, &record)) return FW_ERR_FULL;
     fw_key_marker *marker = &outflow->marker;
-    if (marker->any && fw_key_marker_marks(marker, now_ns, sample))
-        marker->owed = !key && !fw_outbox_post_key(outbox, (uint8_t)writer.index, &record);
+    fw_mark ruled = marker->any ? fw_key_marker_marks(marker, now_ns, sample) : FW_NO_KEY;
+    if (ruled)
+        marker->owed = mark || fw_outbox_post_key(outbox, stream, ruled == FW_COLLISION_KEY, &record)
+                           ? FW_NO_KEY
+                           : ruled;
     commit(site, writer.index, outflow, now_ns, &record);
     return FW_OK;
 }
 
 fw_status fw_write(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample)
 {
-    return write_sample(site, writer, now_ns, sample, false);
+    return write_sample(site, writer, now_ns, sample, FW_NO_KEY);
 }
 
 fw_status fw_write_key(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample)
 {
-    return write_sample(site, writer, now_ns, sample, true);
+    return write_sample(site, writer, now_ns, sample, FW_KEY);
+}
+
+fw_status fw_write_collision(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample)
+{
+    return write_sample(site, writer, now_ns, sample, FW_COLLISION_KEY);
 }
 
 fw_status fw_writer_get_status(fw_site *site, fw_writer writer, fw_writer_status *status)
@@ -62,14 +71,29 @@ fw_status fw_writer_get_status(fw_site *site, fw_writer writer, fw_writer_status
     return outflow ? FW_OK : FW_ERR_INVALID;
 }
 
+static fw_status blank_unless(fw_status status, fw_reading *reading)
+{
+    if (status != FW_OK) *reading = (fw_reading){.origin = FW_STALE, .sample.orientation.w = 1};
+    return status;
+}
+
 fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *reading)
 {
     fw_reader_state *state = find_reader(site, reader);
     fw_status status = state && fw_time_fits(now_ns)
                            ? fw_playout_read(&state->playout, &state->inflow, now_ns, reading)
                            : FW_ERR_INVALID;
-    if (status != FW_OK) *reading = (fw_reading){.origin = FW_STALE, .sample.orientation.w = 1};
-    return status;
+    return blank_unless(status, reading);
+}
+
+fw_status fw_read_local(fw_site *site, fw_writer writer, int64_t now_ns, fw_reading *reading)
+{
+    const fw_outflow *outflow = find_writer(site, writer);
+    if (!outflow || !fw_time_fits(now_ns)) return blank_unless(FW_ERR_INVALID, reading);
+    int64_t until_ns = now_ns - atomic_load_explicit(&site->ends.local_lag_ns, memory_order_relaxed);
+    int64_t bucket_ns = atomic_load_explicit(&site->ends.bucket_ns, memory_order_relaxed);
+    if (bucket_ns > 0) until_ns = until_ns / bucket_ns * bucket_ns - 1;
+    return blank_unless(fw_play_local(&outflow->history, now_ns, until_ns, reading), reading);
 }
 
 fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t now_ns, int64_t *taken_ns, fw_sample *sample)
@@ -82,7 +106,7 @@ fw_status fw_read_next(fw_site *site, fw_reader reader, int64_t now_ns, int64_t 
 fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t size)
 {
     if (size > FW_MAX_EVENT_BYTES || (size > 0 && !bytes) || !fw_time_fits(now_ns)) return FW_ERR_INVALID;
-    int64_t posted = fw_outbox_post(&site->native.bulk.outbox, FW_EVENT_LANE, now_ns, bytes, size);
+    int64_t posted = fw_outbox_post(&site->ends.outbox, FW_EVENT_LANE, now_ns, bytes, size);
     if (!posted) return FW_ERR_FULL;
     fw_doorbell_ring(&site->doorbell, FW_EVENTS_SOURCE, posted);
     return FW_OK;
@@ -90,14 +114,14 @@ fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t
 
 fw_status fw_next_message(fw_site *site, fw_message *message)
 {
-    return fw_inbox_take(&site->native.inbox, message) ? FW_OK : FW_ERR_EMPTY;
+    return fw_inbox_take(&site->ends.inbox, message) ? FW_OK : FW_ERR_EMPTY;
 }
 
 /* A buffer inside the force loop would only add delay, and so cost stiffness: the newest wave is played. */
 static void hear_wave(fw_site *site, fw_coupling_input *input, fw_wave *wave)
 {
     const fw_inflow *inflow =
-        atomic_load_explicit(&site->native.intake.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
+        atomic_load_explicit(&site->ends.intake.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
     int64_t newest = fw_history_newest(&inflow->history);
     int64_t first = atomic_load_explicit(&inflow->first, memory_order_acquire);
     fw_record record;
@@ -123,7 +147,7 @@ fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *
     fw_wave wave;
     hear_wave(site, &input, &wave);
     fw_outflow *outflow =
-        atomic_load_explicit(&site->native.outflows[FW_COUPLING_STREAM], memory_order_relaxed);
+        atomic_load_explicit(&site->ends.outflows[FW_COUPLING_STREAM], memory_order_relaxed);
     if (fw_coupling_tick(&site->coupling, &site->safety, &site->gains, &input, force_n) &&
         fw_outflow_in_order(outflow, now_ns) &&
         !(site->thin_coupling &&

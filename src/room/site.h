@@ -8,8 +8,9 @@
 #include "playout/playout.h"
 #include "room/doorbell.h"
 #include "touch/coupling.h"
+#include "transport/transport.h"
 
-/* The native transport points at `inflow`, which therefore comes first. */
+/* The intake points at `inflow`, which therefore comes first. */
 typedef struct {
     fw_inflow inflow;
     fw_playout playout;
@@ -17,13 +18,14 @@ typedef struct {
 
 struct fw_site {
     uint32_t generation;
-    fw_native native;
+    fw_ends ends;
+    fw_transport *transport;
+    _Atomic uint32_t table_objects; /* written here, under the papers' protocols */
     fw_doorbell doorbell;
     fw_snapshot status;
 
     /* The network thread's own. */
     fw_link link;
-    bool carrying;
 
     /* The device thread's own. */
     bool has_device, thin_coupling;

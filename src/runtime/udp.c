@@ -231,6 +231,14 @@ static fw_status explain(fw_udp *udp, fw_status trouble, fw_error *error)
         return FW_FAIL(error, trouble,
                        "%s %s speaks another version of the wire format; use one release at both sites", who,
                        at);
+    fw_protocol own = udp->site->transport->protocol, far = fw_site_get_status(udp->site).far_protocol;
+    if (trouble == FW_ERR_PROTOCOL && far == own)
+        return FW_FAIL(error, trouble, "%s %s gives its objects other uids; use one HAML file at both sites",
+                       who, at);
+    if (trouble == FW_ERR_PROTOCOL)
+        return FW_FAIL(error, trouble,
+                       "%s %s uses the protocol %s, and this site %s; choose the same at both", who, at,
+                       fw_protocol_name(far), fw_protocol_name(own));
     if (trouble == FW_ERR_BUSY)
         return FW_FAIL(error, trouble, "the site at %s is busy: it is linked with someone else", at);
     if (!udp->calls) return FW_FAIL(error, FW_ERR_NO_ANSWER, "nobody has called at %s", at);
@@ -257,8 +265,7 @@ fw_status fw_udp_wait(fw_udp *udp, int64_t timeout_ns, fw_error *error)
     for (;;) {
         fw_site_status status = pass_time(udp, until_ns);
         if (status.state == FW_LINK_UP) return FW_OK;
-        bool hopeless =
-            udp->calls && (status.trouble == FW_ERR_WRONG_KEY || status.trouble == FW_ERR_VERSION);
+        bool hopeless = udp->calls && fw_is_disagreement(status.trouble);
         if (hopeless || fw_now_ns() >= until_ns) return explain(udp, status.trouble, error);
     }
 }

@@ -56,7 +56,7 @@ static bool plays_off(fw_pair *pair, const fw_crowd_stream *stream, fw_sample *t
     int64_t now_ns = fw_pair_clock(pair, FW_LISTENER);
     fw_reading reading;
     if (fw_read(site, stream->reader, now_ns, &reading) != FW_OK) return true;
-    const fw_reader_state *state = (const fw_reader_state *)site->native.intake.inflows[stream->reader.index];
+    const fw_reader_state *state = (const fw_reader_state *)site->ends.intake.inflows[stream->reader.index];
     int64_t lag_ns = fw_pair_clock(pair, FW_CALLER) - (now_ns - state->playout.transit_ns);
     int64_t later = stream->ticks - 1 - lag_ns / TICK_NS;
     if (lag_ns < 0 || later < 1 || lag_ns / TICK_NS + 2 > FW_CROWD_MEMORY) return true;

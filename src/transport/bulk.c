@@ -10,7 +10,8 @@ static const double PACKET_S = 0.002, BURST_S = 0.002, WAKE_S = 0.00025;
 
 void fw_bulk_set_rate(fw_bulk *bulk, int64_t now_ns, double rate)
 {
-    bulk->packet_bytes = (size_t)fw_clamp(rate * PACKET_S, LEAST_PACKET_BYTES, FW_MAX_PLAIN);
+    bulk->packet_bytes = (size_t)fmin(fw_clamp(rate * PACKET_S, LEAST_PACKET_BYTES, FW_MAX_PLAIN),
+                                      fmax(bulk->mtu_bytes, LEAST_RIDER_BYTES));
     fw_bucket_set(&bulk->bucket, now_ns, rate,
                   fmax(2.0 * (double)(bulk->packet_bytes + FW_ENVELOPE), rate * BURST_S));
 }
@@ -24,8 +25,8 @@ void fw_bulk_pay(fw_bulk *bulk, int64_t now_ns, double bytes)
 
 static int64_t ready_ns(const fw_bulk *bulk, unsigned who, bool riding)
 {
-    return who == MESSAGES ? fw_outbox_deadline(&bulk->outbox, riding)
-                           : fw_parcels_ready_ns(&bulk->parcels, who);
+    return who == MESSAGES ? fw_outbox_deadline(bulk->outbox, riding)
+                           : fw_parcels_ready_ns(bulk->parcels, who);
 }
 
 /* One that has been idle does not get to make up for it. */
@@ -37,7 +38,7 @@ static double standing(const fw_bulk *bulk, unsigned who)
 
 static uint64_t everybody(const fw_bulk *bulk)
 {
-    return atomic_load(&bulk->parcels.writing) | UINT64_C(1) << MESSAGES;
+    return atomic_load(&bulk->parcels->writing) | UINT64_C(1) << MESSAGES;
 }
 
 static unsigned whose_turn(const fw_bulk *bulk, uint64_t among, int64_t now_ns, bool riding)
@@ -59,8 +60,8 @@ static double credit_to_start(const fw_bulk *bulk, unsigned who)
 
 void fw_bulk_prepare(fw_bulk *bulk, int64_t now_ns)
 {
-    fw_outbox_admit(&bulk->outbox);
-    fw_parcels_expire(&bulk->parcels, now_ns);
+    fw_outbox_admit(bulk->outbox);
+    fw_parcels_expire(bulk->parcels, now_ns);
     unsigned who = whose_turn(bulk, everybody(bulk), now_ns, false);
     bulk->prepared_ns = now_ns;
     if (who == NOBODY) bulk->waiting_since_ns = 0;
@@ -80,25 +81,25 @@ void fw_bulk_fill(fw_bulk *bulk, int64_t now_ns, const fw_outlook *outlook, bool
         size_t before = packet->size, most = before + bulk->packet_bytes;
         if (who == MESSAGES) {
             if (affordable - (double)before + FW_ENVELOPE < -BORROWED_BYTES) return;
-            fw_outbox_fill(&bulk->outbox, now_ns, outlook, repeats && affordable > -BORROWED_BYTES / 2, most,
+            fw_outbox_fill(bulk->outbox, now_ns, outlook, repeats && affordable > -BORROWED_BYTES / 2, most,
                            packet);
             bulk->message_bytes.counted += (double)(packet->size - before);
         } else {
             if (affordable < (double)(before + LEAST_RIDER_BYTES) ||
                 before + LEAST_RIDER_BYTES > FW_MAX_PLAIN)
                 return;
-            fw_parcels_fill(&bulk->parcels, who, now_ns, (size_t)fmin(affordable, (double)most), packet);
+            fw_parcels_fill(bulk->parcels, who, now_ns, (size_t)fmin(affordable, (double)most), packet);
         }
         double had = standing(bulk, who);
         bulk->least_served = fmax(bulk->least_served, had);
         bulk->served[who] = had + (double)(packet->size - before) /
-                                      (who == MESSAGES ? FW_MAX_PRIORITY : bulk->parcels.priorities[who]);
+                                      (who == MESSAGES ? FW_MAX_PRIORITY : bulk->parcels->priorities[who]);
     }
 }
 
 int64_t fw_bulk_deadline(const fw_bulk *bulk, int64_t gate_ns)
 {
-    int64_t deadline_ns = fw_parcels_deadline(&bulk->parcels);
+    int64_t deadline_ns = fw_parcels_deadline(bulk->parcels);
     unsigned next = whose_turn(bulk, everybody(bulk), bulk->prepared_ns, false);
     for (uint64_t among = everybody(bulk); among;) {
         unsigned who = fw_take_lowest(&among);
@@ -115,6 +116,6 @@ int64_t fw_bulk_deadline(const fw_bulk *bulk, int64_t gate_ns)
 
 bool fw_bulk_piping(const fw_bulk *bulk, int64_t now_ns)
 {
-    return whose_turn(bulk, atomic_load(&bulk->parcels.writing) >> FW_MAX_TABLES << FW_MAX_TABLES, now_ns,
+    return whose_turn(bulk, atomic_load(&bulk->parcels->writing) >> FW_MAX_TABLES << FW_MAX_TABLES, now_ns,
                       false) != NOBODY;
 }

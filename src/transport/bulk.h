@@ -7,12 +7,12 @@
 #include "transport/outbox.h"
 #include "transport/parcels.h"
 
-/* Zeroed, it is empty. */
+/* Zero it, then set the first three. */
 typedef struct {
-    fw_outbox outbox;
-    fw_parcels parcels;
+    fw_outbox *outbox;
+    fw_parcels *parcels;
+    uint32_t mtu_bytes;
 
-    /* The network thread's own. */
     fw_bucket bucket;                            /* its owner pays for each packet */
     size_t packet_bytes;                         /* of a packet that has no samples */
     double served[FW_SENDERS + 1], least_served; /* bytes over priority; the last is the messages' */

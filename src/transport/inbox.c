@@ -12,6 +12,28 @@ static bool payload_valid(uint64_t lane, fw_in payload)
     return lane < FW_LANES && payload.left <= FW_MAX_PAYLOAD && fw_values_read(&record, &payload);
 }
 
+static void enqueue(fw_inbox *inbox, uint16_t at)
+{
+    int64_t queued = atomic_load_explicit(&inbox->queued, memory_order_relaxed);
+    inbox->queue[queued % FW_MESSAGE_WINDOW] = at;
+    atomic_store_explicit(&inbox->queued, queued + 1, memory_order_release);
+}
+
+bool fw_inbox_has_room(const fw_inbox *inbox, int64_t promised)
+{
+    int64_t number = atomic_load_explicit(&inbox->queued, memory_order_relaxed) + promised;
+    return promised < FW_MESSAGE_WINDOW &&
+           !atomic_load_explicit(&inbox->untaken[number % FW_MESSAGE_WINDOW], memory_order_acquire);
+}
+
+void fw_inbox_hand_over(fw_inbox *inbox, const fw_envelope *message)
+{
+    uint16_t at = (uint16_t)(atomic_load_explicit(&inbox->queued, memory_order_relaxed) % FW_MESSAGE_WINDOW);
+    memcpy(&inbox->slots[at], message, offsetof(fw_envelope, payload) + message->size);
+    atomic_store_explicit(&inbox->untaken[at], true, memory_order_relaxed);
+    enqueue(inbox, at);
+}
+
 /* Queues the message `number` if its turn has come, and those of its lane that waited for it. */
 static void release(fw_inbox *inbox, int64_t number, uint8_t lane)
 {
@@ -21,16 +43,14 @@ static void release(fw_inbox *inbox, int64_t number, uint8_t lane)
         if (inbox->slots[at].place != inbox->places[lane]) return;
         inbox->places[lane]++;
         inbox->waiting[at] = false;
-        int64_t queued = atomic_load_explicit(&inbox->queued, memory_order_relaxed);
-        inbox->queue[queued % FW_MESSAGE_WINDOW] = at;
-        atomic_store_explicit(&inbox->queued, queued + 1, memory_order_release);
+        enqueue(inbox, at);
     }
 }
 
 void fw_inbox_on_message(fw_inbox *inbox, int64_t now_ns, int64_t clock_offset_ns, fw_in *body)
 {
     int64_t number = fw_get_varint(body);
-    uint64_t lane = fw_get_uint(body, 1);
+    uint64_t marked = fw_get_uint(body, 1), lane = marked & (FW_COLLISION_BIT - 1);
     int64_t place = number - fw_get_varint(body), time_ns = fw_get_time(body);
     if (body->failed || place < 0 || number >= inbox->missing + FW_MESSAGE_WINDOW) return;
 
@@ -46,6 +66,7 @@ void fw_inbox_on_message(fw_inbox *inbox, int64_t now_ns, int64_t clock_offset_n
     slot->time_ns = fw_min(time_ns - clock_offset_ns, now_ns);
     slot->place = place;
     slot->lane = (uint8_t)lane;
+    slot->collision = marked & FW_COLLISION_BIT;
     slot->size = (uint16_t)body->left;
     memcpy(slot->payload, body->bytes, body->left);
     if (lane != FW_EVENT_LANE) fw_key_base_set(&inbox->bases[lane][place % FW_KEPT_BASES], slot, time_ns);
@@ -103,6 +124,7 @@ bool fw_inbox_take(fw_inbox *inbox, fw_message *message)
     const fw_envelope *slot = &inbox->slots[at];
     bool is_event = slot->lane == FW_EVENT_LANE;
     message->kind = is_event ? FW_EVENT : FW_KEY_UPDATE;
+    message->collision = !is_event && slot->collision;
     message->sent_ns = slot->time_ns;
     message->stream = is_event ? 0 : slot->lane;
     message->size = is_event ? slot->size : 0;

@@ -37,6 +37,11 @@ const fw_key_base *fw_inbox_base(const fw_inbox *inbox, unsigned stream, uint8_t
 /* For a new far site. What is queued for the application stays. */
 void fw_inbox_restart(fw_inbox *inbox);
 
+/* For a transport that receives messages its own way: whether one more fits after those that it has promised
+ * to take; and, if so, queues one. */
+bool fw_inbox_has_room(const fw_inbox *inbox, int64_t promised);
+void fw_inbox_hand_over(fw_inbox *inbox, const fw_envelope *message);
+
 bool fw_inbox_take(fw_inbox *inbox, fw_message *message);
 
 #endif

@@ -51,16 +51,17 @@ static bool turns(fw_key_marker *marker, fw_vec3 position_m)
     return turned;
 }
 
-bool fw_key_marker_marks(fw_key_marker *marker, int64_t now_ns, const fw_sample *sample)
+fw_mark fw_key_marker_marks(fw_key_marker *marker, int64_t now_ns, const fw_sample *sample)
 {
     const fw_key_rules *rules = &marker->rules;
-    bool key = marker->owed;
+    bool key = false;
     marker->samples++;
     if (rules->every_samples) key |= marker->samples % rules->every_samples == 0;
     if (rules->every_ns) key |= period_begins(marker, now_ns);
     if (rules->at_rest && marker->has_position) key |= comes_to_rest(marker, now_ns, sample->position_m);
     if (rules->at_turns) key |= turns(marker, sample->position_m);
-    if (rules->at_collision)
-        key |= fw_contact_begins(&marker->contact, now_ns, sample->force_n, marker->contact_n);
-    return key;
+    if (rules->at_collision &&
+        fw_contact_begins(&marker->contact, now_ns, sample->force_n, marker->contact_n))
+        return FW_COLLISION_KEY;
+    return key && marker->owed == FW_NO_KEY ? FW_KEY : marker->owed;
 }

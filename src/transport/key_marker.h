@@ -7,6 +7,8 @@
 
 #define FW_REST_AFTER_NS FW_MS(50)
 
+typedef enum { FW_NO_KEY, FW_KEY, FW_COLLISION_KEY } fw_mark;
+
 /* Zero it, then call fw_key_marker_init(). */
 typedef struct {
     fw_key_rules rules;
@@ -19,12 +21,12 @@ typedef struct {
     int64_t rest_due_ns;
     double furthest_m[3];
     int heading[3]; /* along each axis: -1, 1, or 0 before it has moved */
-    bool owed;      /* a key found the queue full */
+    fw_mark owed;   /* a key found the queue full */
 } fw_key_marker;
 
 void fw_key_marker_init(fw_key_marker *marker, const fw_writer_def *def);
 
 /* Sees every sample, and says whether it should be a key. */
-bool fw_key_marker_marks(fw_key_marker *marker, int64_t now_ns, const fw_sample *sample);
+fw_mark fw_key_marker_marks(fw_key_marker *marker, int64_t now_ns, const fw_sample *sample);
 
 #endif

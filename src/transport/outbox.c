@@ -27,7 +27,8 @@ static int64_t store(fw_outbox *outbox, int64_t index, uint8_t lane, int64_t now
 {
     fw_envelope *slot = &outbox->slots[index % FW_MESSAGE_WINDOW];
     slot->time_ns = now_ns;
-    slot->lane = lane;
+    slot->lane = lane & (FW_COLLISION_BIT - 1);
+    slot->collision = lane & FW_COLLISION_BIT;
     slot->size = (uint16_t)size;
     if (size > 0) memcpy(slot->payload, payload, size);
     atomic_store_explicit(&outbox->ready[index % FW_MESSAGE_WINDOW], index + 1, memory_order_release);
@@ -40,17 +41,18 @@ int64_t fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const vo
                            : 0;
 }
 
-static int64_t store_key(fw_outbox *outbox, int64_t index, uint8_t stream, const fw_record *record)
+static int64_t store_key(fw_outbox *outbox, int64_t index, uint8_t lane, const fw_record *record)
 {
     uint8_t bytes[FW_MAX_PAYLOAD];
     fw_out payload = FW_OUT(bytes);
     fw_values_write(record, &payload);
-    return store(outbox, index, stream, record->time_ns, bytes, payload.size);
+    return store(outbox, index, lane, record->time_ns, bytes, payload.size);
 }
 
-int64_t fw_outbox_post_key(fw_outbox *outbox, uint8_t stream, const fw_record *record)
+int64_t fw_outbox_post_key(fw_outbox *outbox, uint8_t stream, bool collision, const fw_record *record)
 {
-    return reserve(outbox) ? store_key(outbox, atomic_fetch_add(&outbox->posted, 1), stream, record) : 0;
+    uint8_t lane = collision ? stream | FW_COLLISION_BIT : stream;
+    return reserve(outbox) ? store_key(outbox, atomic_fetch_add(&outbox->posted, 1), lane, record) : 0;
 }
 
 bool fw_outbox_post_last(fw_outbox *outbox, uint8_t stream, const fw_record *record)
@@ -90,6 +92,17 @@ void fw_outbox_admit(fw_outbox *outbox)
     }
 }
 
+const fw_envelope *fw_outbox_take(fw_outbox *outbox)
+{
+    fw_outbox_admit(outbox);
+    return outbox->oldest < outbox->admitted ? &outbox->slots[outbox->oldest++ % FW_MESSAGE_WINDOW] : NULL;
+}
+
+void fw_outbox_release(fw_outbox *outbox)
+{
+    atomic_fetch_sub(&outbox->used, 1);
+}
+
 static unsigned copies_wanted(const fw_outlook *outlook, double share)
 {
     return (unsigned)fw_max(1 + fw_outlook_repeats(outlook, share, MOST_COPIES - 1), LEAST_COPIES);
@@ -123,7 +136,7 @@ static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw
     uint8_t bytes[FW_MAX_FRAME_BODY];
     fw_out body = FW_OUT(bytes);
     fw_put_varint(&body, (uint64_t)(index - outbox->base));
-    fw_put_uint(&body, slot->lane, 1);
+    fw_put_uint(&body, slot->collision ? slot->lane | FW_COLLISION_BIT : slot->lane, 1);
     fw_put_varint(&body, (uint64_t)(index - outbox->base - slot->place));
     fw_put_time(&body, slot->time_ns);
     fw_put_bytes(&body, slot->payload, slot->size);

@@ -36,7 +36,7 @@ typedef struct {
 int64_t fw_outbox_post(fw_outbox *outbox, uint8_t lane, int64_t now_ns, const void *payload, size_t size);
 
 /* The same for a key update. */
-int64_t fw_outbox_post_key(fw_outbox *outbox, uint8_t stream, const fw_record *record);
+int64_t fw_outbox_post_key(fw_outbox *outbox, uint8_t stream, bool collision, const fw_record *record);
 
 /* The rest is the network thread's. This makes a key of a stream's last sample, unless it is one already or a
  * later one is. False if it must be tried again. */
@@ -44,6 +44,11 @@ bool fw_outbox_post_last(fw_outbox *outbox, uint8_t stream, const fw_record *rec
 
 /* Takes in what has been posted. */
 void fw_outbox_admit(fw_outbox *outbox);
+
+/* For a transport that sends messages its own way: the next one, to be copied at once, or NULL. Each stays
+ * pending until one is released. */
+const fw_envelope *fw_outbox_take(fw_outbox *outbox);
+void fw_outbox_release(fw_outbox *outbox);
 
 /* The key that the far site is sure to hold for a stream, or NULL. */
 const fw_key_base *fw_outbox_base(const fw_outbox *outbox, unsigned stream);

@@ -18,6 +18,7 @@ bool fw_outflow_init(fw_outflow *outflow, const fw_writer_def *def, bool newest_
     outflow->thin = def->thin;
     outflow->keys_at_pauses = def->keys.at_rest;
     outflow->bound = def->bound;
+    outflow->marks = def->alphan;
     outflow->written_ns = outflow->sent_at_ns = FW_LONG_AGO;
     outflow->again_ns = outflow->pause_ns = FW_NEVER;
     atomic_init(&outflow->fidelity, def->thin ? FW_THIN : FW_EXACT);
@@ -67,7 +68,7 @@ static void plan_again(fw_outflow *outflow, int64_t now_ns, bool lossy)
     outflow->again_ns = outflow->newest_only ? FW_NEVER : now_ns + wait_ns;
 }
 
-static void note_gone(fw_outflow *outflow, int64_t now_ns, int64_t newest)
+void fw_outflow_note_gone(fw_outflow *outflow, int64_t now_ns, int64_t newest)
 {
     outflow->sent = newest;
     outflow->sent_at_ns = now_ns;
@@ -103,7 +104,7 @@ static void note_sent(fw_outflow *outflow, int64_t now_ns, const fw_draft *made,
                                           newest->number - outflow->sent_number);
     outflow->sent_time_ns = newest->time_ns;
     outflow->sent_number = newest->number;
-    note_gone(outflow, now_ns, newest->number);
+    fw_outflow_note_gone(outflow, now_ns, newest->number);
     pace->counts.sent += (uint64_t)made->carried;
     pace->counts.thinned += (uint64_t)left_out;
     if (left_out > 0) atomic_fetch_add_explicit(&outflow->thinned, (uint64_t)left_out, memory_order_relaxed);
@@ -115,9 +116,15 @@ void fw_outflow_prepare(fw_outflow *outflow, int64_t now_ns, fw_outbox *outbox)
     int64_t newest = fw_history_newest(&outflow->history);
     if (newest != outflow->seen) outflow->seen = newest, outflow->seen_ns = now_ns;
     if (outflow->thin) fw_thinner_inspect(&outflow->thinner, &outflow->history, &outflow->bound, now_ns);
+    fw_outflow_key_pause(outflow, now_ns, outbox);
+}
+
+void fw_outflow_key_pause(fw_outflow *outflow, int64_t now_ns, fw_outbox *outbox)
+{
     if (now_ns < outflow->pause_ns) return;
     fw_record last;
-    bool paused = newest == outflow->sent && fw_history_get(&outflow->history, outflow->sent, &last);
+    bool paused = fw_history_newest(&outflow->history) == outflow->sent &&
+                  fw_history_get(&outflow->history, outflow->sent, &last);
     outflow->pause_ns = paused && !fw_outbox_post_last(outbox, (uint8_t)outflow->stream, &last)
                             ? now_ns + FW_REST_AFTER_NS
                             : FW_NEVER;
@@ -160,13 +167,13 @@ bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const f
     return true;
 }
 
-void fw_outflow_skip(fw_outflow *outflow, int64_t now_ns, fw_pace *pace)
+uint64_t fw_outflow_skip(fw_outflow *outflow, int64_t now_ns)
 {
-    int64_t newest = fw_history_newest(&outflow->history);
-    if (newest == outflow->sent) return;
-    pace->counts.dropped += (uint64_t)(newest - outflow->sent);
-    note_gone(outflow, now_ns, newest);
+    int64_t newest = fw_history_newest(&outflow->history), skipped = newest - outflow->sent;
+    if (skipped == 0) return 0;
+    fw_outflow_note_gone(outflow, now_ns, newest);
     plan_again(outflow, now_ns, true);
+    return (uint64_t)skipped;
 }
 
 int64_t fw_outflow_deadline(const fw_outflow *outflow, const fw_pace *pace)

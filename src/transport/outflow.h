@@ -19,6 +19,7 @@ typedef struct {
     bool newest_only; /* its past is of no use to the far site, so nothing is repeated */
     bool thin, keys_at_pauses;
     fw_bound bound;
+    fw_alphan_marks marks;
 
     /* The servo thread's own, on cache lines that the other thread never touches. */
     char apart[64];
@@ -72,8 +73,14 @@ void fw_outflow_prepare(fw_outflow *outflow, int64_t now_ns, fw_outbox *outbox);
 bool fw_outflow_fill(fw_outflow *outflow, int64_t now_ns, fw_pace *pace, const fw_key_base *base,
                      fw_packet *packet);
 
-/* For when there is no link: gives up all that waits. The newest is still sent when a link comes. */
-void fw_outflow_skip(fw_outflow *outflow, int64_t now_ns, fw_pace *pace);
+/* For when there is no link: gives up all that waits. The newest is still sent when a link comes. Returns how
+ * many that were. */
+uint64_t fw_outflow_skip(fw_outflow *outflow, int64_t now_ns);
+
+/* For a transport that takes samples from the history itself: those up to `newest` are dealt with; and the
+ * last one before a pause becomes a key, if the rules say so. */
+void fw_outflow_note_gone(fw_outflow *outflow, int64_t now_ns, int64_t newest);
+void fw_outflow_key_pause(fw_outflow *outflow, int64_t now_ns, fw_outbox *outbox);
 
 int64_t fw_outflow_deadline(const fw_outflow *outflow, const fw_pace *pace);
 

@@ -86,7 +86,7 @@ static uint64_t note_arrived(fw_pipe *pipe, int64_t first, int64_t end)
 
 void fw_pipe_restart(fw_pipe *pipe)
 {
-    pipe->origin = pipe->gapless = pipe->unsent = pipe->whole;
+    pipe->origin = pipe->gapless = pipe->unsent = pipe->cut_until = pipe->whole;
     pipe->window = pipe->lost_count = 0;
     memset(pipe->arrived, 0, sizeof pipe->arrived);
     memset(pipe->lost, 0, sizeof pipe->lost);
@@ -168,4 +168,28 @@ bool fw_pipe_read(fw_pipe *pipe, fw_in *body)
 int64_t fw_pipe_window(const fw_pipe *pipe)
 {
     return atomic_load(&pipe->freed) + FW_PIPE_GRAINS - pipe->origin;
+}
+
+bool fw_pipe_cut(fw_pipe *pipe, int64_t grains, fw_parcel_note *note, fw_out *body)
+{
+    int64_t first = pipe->unsent;
+    if (first == pipe->cut_until) pipe->cut_from = first, pipe->cut_until += grains_for(size_at(pipe, first));
+    pipe->unsent = fw_min(first + grains, pipe->cut_until);
+    *note = (fw_parcel_note){.first = first, .count = (uint32_t)(pipe->unsent - first)};
+    fw_put_varint(body, (uint64_t)(pipe->cut_from - pipe->origin));
+    fw_put_varint(body, (uint64_t)(first - pipe->origin));
+    copy_out(pipe, offset_of(first), (size_t)note->count * FW_GRAIN_BYTES, body);
+    return pipe->unsent == pipe->cut_until;
+}
+
+bool fw_pipe_read_piece(fw_pipe *pipe, bool lossy, fw_in *body)
+{
+    int64_t ahead = pipe->origin + fw_get_varint(body) - pipe->whole;
+    if (lossy && ahead < 0) return false;
+    if (lossy && ahead > 0) {
+        pipe->origin -= ahead;
+        pipe->gapless = pipe->whole;
+        memset(pipe->arrived, 0, sizeof pipe->arrived);
+    }
+    return fw_pipe_read(pipe, body);
 }

@@ -25,6 +25,7 @@ typedef struct {
         window; /* a writer's first grain that has never left, and first that the reader has no room for */
     int64_t lost_from, lost_count;
     uint64_t lost[FW_PIPE_GRAINS / 64];
+    int64_t cut_from, cut_until; /* the update that fw_pipe_cut() is in */
 
     uint8_t bytes[FW_PIPE_GRAINS * FW_GRAIN_BYTES];
 } fw_pipe;
@@ -50,5 +51,12 @@ void fw_pipe_on_window(fw_pipe *pipe, int64_t window);
 /* True if the parcel was taken. */
 bool fw_pipe_read(fw_pipe *pipe, fw_in *body);
 int64_t fw_pipe_window(const fw_pipe *pipe);
+
+/* For transports that send pieces again themselves. Writes the next piece, of at most `grains` from one
+ * update, and sets the note's span. The pipe has some due. True if it ends the update. */
+bool fw_pipe_cut(fw_pipe *pipe, int64_t grains, fw_parcel_note *note, fw_out *body);
+
+/* True if the piece was taken. With `lossy`, a piece of a later update ends the wait for an earlier one. */
+bool fw_pipe_read_piece(fw_pipe *pipe, bool lossy, fw_in *body);
 
 #endif

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     fw_board board;
     uint32_t decimals;
+    uint32_t first_object;   /* a writer's first row's, under the papers' protocols */
     _Atomic bool mismatched; /* a reader's far table has another shape */
 
     /* The network thread's own. */
