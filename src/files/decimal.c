@@ -85,6 +85,12 @@ double fw_decimal_value(fw_decimal number)
     return number.negative ? -value : value;
 }
 
+bool fw_decimal_may_be_thousands(fw_decimal number, double high)
+{
+    number.exponent += 3;
+    return number.ambiguous && !number.negative && fw_decimal_value(number) <= high;
+}
+
 /* Splits the size of a number, unless its whole part is too large or too small to matter. */
 static bool split(fw_decimal number, uint64_t *whole, double *fraction)
 {

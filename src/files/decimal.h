@@ -20,6 +20,9 @@ bool fw_decimal_parse(fw_span text, char mark, fw_decimal *number);
 /* Within a few units in the last place, and the same for every spelling. Infinite if too large. */
 double fw_decimal_value(fw_decimal number);
 
+/* Whether its mark could group thousands, and the number would still be no more than `high`. */
+bool fw_decimal_may_be_thousands(fw_decimal number, double high);
+
 /* a - b, without losing a small difference between large numbers. */
 double fw_decimal_minus(fw_decimal a, fw_decimal b);
 

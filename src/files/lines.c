@@ -112,6 +112,14 @@ fw_status fw_lines_next(fw_lines *lines)
     return FW_BAD_LINE(lines, lines->number, "more than the limit of %d lines", FW_FILE_MAX_LINES);
 }
 
+fw_status fw_lines_next_block(fw_lines *lines, fw_span *block)
+{
+    fw_status status = lines->start == lines->end && !lines->all_read ? refill(lines) : FW_OK;
+    *block = (fw_span){lines->buffer + lines->start, lines->end - lines->start};
+    lines->start = lines->end;
+    return status;
+}
+
 fw_lines fw_lines_preview(const fw_lines *lines)
 {
     fw_lines preview = *lines;

@@ -27,6 +27,9 @@ void fw_lines_close(fw_lines *lines);
 /* Returns FW_OK, FW_ERR_EMPTY at the end, or FW_ERR_FILE. */
 fw_status fw_lines_next(fw_lines *lines);
 
+/* For a reader that finds its own lines: the next few MiB. They are the last if all_read is set. */
+fw_status fw_lines_next_block(fw_lines *lines, fw_span *block);
+
 /* Reads ahead through the first few MiB without moving the original. It needs no closing. */
 fw_lines fw_lines_preview(const fw_lines *lines);
 
