@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.16)
 project(feelwire VERSION 0.1.0 LANGUAGES C)
 
 option(FEELWIRE_TOOLS "Build the command line and the simulator (needs libcsv and jansson)" ON)
+option(FEELWIRE_HAML "Read HAML files (needs expat)" ON)
 option(FEELWIRE_TESTS "Build the tests (needs cmocka)" OFF)
 option(FEELWIRE_BENCH "Build the benchmarks (needs ENet)" OFF)
 option(FEELWIRE_WERROR "Treat warnings as errors" OFF)
@@ -43,8 +44,23 @@ target_link_libraries(feelwire_headers INTERFACE PkgConfig::SODIUM Threads::Thre
 # The core does no I/O; scripts/check-structure holds it to that.
 sources_in(core src/base src/link src/playout src/transport src/transport/papers src/touch src/room)
 sources_in(shell src/platform src/runtime)
+
+# Programs read keys and HAML through the library; the other readers serve the tools alone.
+set(library_readers key_file)
+set(private_packages libsodium)
+if(FEELWIRE_HAML)
+  pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat>=2.4)
+  target_link_libraries(feelwire_headers INTERFACE PkgConfig::EXPAT)
+  string(APPEND private_packages " expat")
+  list(APPEND library_readers haml haml_draft haml_problems haml_terms haml_value haml_walk haml_xml
+       decimal lines text)
+else()
+  list(APPEND library_readers haml_absent)
+endif()
+list(TRANSFORM library_readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/files/\\0.c")
+
 add_library(feelwire_core OBJECT ${core})
-add_library(feelwire_shell OBJECT ${shell} src/files/key_file.c)
+add_library(feelwire_shell OBJECT ${shell} ${library_readers})
 foreach(part feelwire_core feelwire_shell)
   target_include_directories(${part} PRIVATE src)
   target_link_libraries(${part} PRIVATE feelwire_headers)
@@ -62,6 +78,7 @@ target_link_options(feelwire_shared PRIVATE LINKER:-z,now) # no lazy binding on 
 configure_file(feelwire.pc.in feelwire.pc @ONLY)
 install(TARGETS feelwire_static feelwire_shared)
 install(DIRECTORY include/feelwire TYPE INCLUDE)
+install(FILES schema/haml-alphan.xsd DESTINATION ${CMAKE_INSTALL_DATADIR}/feelwire)
 install(FILES ${PROJECT_BINARY_DIR}/feelwire.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 add_library(wall_coupling MODULE bench/wall_coupling.c)
@@ -71,7 +88,8 @@ set_target_properties(wall_coupling PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTOR
 if(FEELWIRE_TOOLS)
   pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
   sources_in(readers src/files)
-  list(FILTER readers EXCLUDE REGEX key_file)
+  list(REMOVE_ITEM readers ${library_readers})
+  list(FILTER readers EXCLUDE REGEX "/haml[a-z_]*\\.c$")
   sources_in(simulator src/sim)
   add_library(feelwire_sim STATIC ${readers} ${simulator})
   target_include_directories(feelwire_sim PUBLIC src)

@@ -2,6 +2,7 @@
 #ifndef FEELWIRE_FEELWIRE_H
 #define FEELWIRE_FEELWIRE_H
 
+#include "feelwire/haml.h"
 #include "feelwire/large.h"
 #include "feelwire/objects.h"
 #include "feelwire/protocol.h"

@@ -14,4 +14,14 @@
 #define FW_FILE_MAX_LINE_BYTES ((size_t)FW_FILE_MAX_LINE_MIB << 20)
 #define FW_FILE_MAX_NS (FW_FILE_MAX_HOURS * 3600e9)
 
+/* docs/haml.md lists these. */
+#define FW_HAML_MAX_MIB 32
+#define FW_HAML_MAX_DEPTH 256
+#define FW_HAML_MAX_VALUE_BYTES 1024
+#define FW_HAML_MAX_PROBLEMS 100
+#define FW_HAML_MAX_DECLARATIONS 100
+/* Once text and entities together pass the second, they may be this many times what was read. */
+#define FW_HAML_MAX_EXPANSION 2
+#define FW_HAML_FREE_EXPANSION_BYTES (1 << 20)
+
 #endif

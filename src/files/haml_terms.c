@@ -1,0 +1,109 @@
+#include "files/haml_terms.h"
+
+#include "base/numbers.h"
+#include "feelwire/protocol.h"
+
+enum { LONGEST_GUESSED = 40 };
+
+static const fw_term_rule RULES[FW_TERM_COUNT] = {
+    [FW_TERM_NONE] = {.name = ""},
+    [FW_TERM_ALPHAN] = {.name = "ALPHAN"},
+    [FW_TERM_NETWORK] = {"network", .parent = FW_TERM_ALPHAN},
+    [FW_TERM_DATA_PORT] = {"dataPort", FW_TERM_NETWORK, FW_HOLDS_INTEGER, 1, UINT16_MAX, .attribute = true},
+    [FW_TERM_CONTROL_PORT] = {"controlPort", FW_TERM_NETWORK, FW_HOLDS_INTEGER, 1, UINT16_MAX,
+                              .attribute = true},
+    [FW_TERM_KEY_UPDATE] = {"keyUpdate", .parent = FW_TERM_NETWORK},
+    [FW_TERM_TIMER_MULTIPLIER] = {"timerMultiplier", FW_TERM_KEY_UPDATE, FW_HOLDS_NUMBER, 1,
+                                  .high = FW_MAX_MULTIPLIER},
+    [FW_TERM_MAX_RETRANSMISSION] = {"maxRetransmission", FW_TERM_KEY_UPDATE, FW_HOLDS_INTEGER,
+                                    .high = FW_UNLIMITED},
+    [FW_TERM_LOCAL_LAG] = {"localLag", .parent = FW_TERM_NETWORK},
+    [FW_TERM_LOCAL_LAG_ENABLED] = {"enabled", FW_TERM_LOCAL_LAG, FW_HOLDS_BOOLEAN, .attribute = true},
+    [FW_TERM_MAX_LAG] = {"maxLag", FW_TERM_LOCAL_LAG, FW_HOLDS_NUMBER, .high = FW_MAX_LAG_NS / FW_MS(1)},
+    [FW_TERM_LAG_MULTIPLIER] = {"lagMultiplier", FW_TERM_LOCAL_LAG, FW_HOLDS_NUMBER,
+                                .high = FW_MAX_MULTIPLIER},
+    [FW_TERM_FRAGMENTATION] = {"fragmentation", .parent = FW_TERM_NETWORK},
+    [FW_TERM_FRAGMENTATION_ENABLED] = {"enabled", FW_TERM_FRAGMENTATION, FW_HOLDS_BOOLEAN, .attribute = true},
+    [FW_TERM_MTU] = {"MTU", FW_TERM_FRAGMENTATION, FW_HOLDS_INTEGER, FW_LEAST_MTU, .high = FW_MAX_MTU},
+    [FW_TERM_MAX_UPDATE_COUNT] = {"maxUpdateCount", FW_TERM_NETWORK, FW_HOLDS_INTEGER, 1,
+                                  .high = FW_MAX_UPDATE_COUNT},
+    [FW_TERM_PARTICIPANTS] = {"participants", .parent = FW_TERM_ALPHAN},
+    [FW_TERM_PARTICIPANT] = {"participant", FW_TERM_PARTICIPANTS, .repeats = true},
+    [FW_TERM_PARTICIPANT_UID] = {"uid", FW_TERM_PARTICIPANT, FW_HOLDS_INTEGER, 0, UINT16_MAX,
+                                 .attribute = true, .required = true},
+    [FW_TERM_IP] = {"ip", FW_TERM_PARTICIPANT, FW_HOLDS_ADDRESS, .attribute = true, .required = true},
+    [FW_TERM_SHARED_OBJECTS] = {"sharedObjects", .parent = FW_TERM_ALPHAN},
+    [FW_TERM_OBJECT] = {"object", FW_TERM_SHARED_OBJECTS, .repeats = true},
+    [FW_TERM_OBJECT_UID] = {"uid", FW_TERM_OBJECT, FW_HOLDS_INTEGER, 0, UINT16_MAX, .attribute = true,
+                            .required = true},
+    [FW_TERM_OBJECT_NAME] = {"name", FW_TERM_OBJECT, FW_HOLDS_TEXT, .attribute = true},
+    [FW_TERM_PRIORITY] = {"priority", FW_TERM_OBJECT, FW_HOLDS_INTEGER, 1, FW_MAX_PRIORITY,
+                          .attribute = true},
+    [FW_TERM_BUFFERS] = {"buffers", .parent = FW_TERM_ALPHAN},
+    [FW_TERM_BUFFER] = {"buffer", FW_TERM_BUFFERS, .repeats = true},
+    [FW_TERM_QUEUE_SIZE] = {"retransmissionQueueSize", FW_TERM_BUFFER, FW_HOLDS_INTEGER, 1, FW_UNLIMITED,
+                            .attribute = true},
+    [FW_TERM_MAPPED_UID] = {"mappedObjectUid", FW_TERM_BUFFER, FW_HOLDS_INTEGER, 0, UINT16_MAX,
+                            .repeats = true},
+};
+
+const fw_term_rule *fw_term_rule_of(fw_term term)
+{
+    return &RULES[term];
+}
+
+static bool is_named(fw_term term, fw_span name)
+{
+    const char *own = RULES[term].name;
+    for (size_t i = 0; i < name.size; i++)
+        if (fw_lower(own[i]) != fw_lower(name.at[i])) return false;
+    return !own[name.size];
+}
+
+fw_term fw_term_find(fw_term parent, bool attribute, fw_span name)
+{
+    for (fw_term term = FW_TERM_ALPHAN; term < FW_TERM_COUNT; term++)
+        if (RULES[term].parent == parent && RULES[term].attribute == attribute && is_named(term, name))
+            return term;
+    return FW_TERM_NONE;
+}
+
+/* The fewest letters to add, drop, change or swap with a neighbour. */
+static int64_t distance(fw_span a, fw_span b)
+{
+    int64_t cost[LONGEST_GUESSED + 1][LONGEST_GUESSED + 1] = {{0}};
+    for (size_t i = 0; i <= a.size; i++) {
+        for (size_t j = 0; j <= b.size; j++) {
+            cost[i][j] = (int64_t)(i + j);
+            if (!i || !j) continue;
+            char here = fw_lower(a.at[i - 1]), there = fw_lower(b.at[j - 1]);
+            cost[i][j] =
+                fw_min(fw_min(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + (here != there));
+            if (i > 1 && j > 1 && here == fw_lower(b.at[j - 2]) && there == fw_lower(a.at[i - 2]))
+                cost[i][j] = fw_min(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[a.size][b.size];
+}
+
+fw_term fw_term_guess(fw_term parent, fw_span name)
+{
+    fw_term best = FW_TERM_NONE;
+    int64_t best_score = INT64_MAX;
+    for (fw_term term = FW_TERM_NETWORK; term < FW_TERM_COUNT && name.size <= LONGEST_GUESSED; term++) {
+        fw_span own = fw_span_of(RULES[term].name);
+        int64_t edits = distance(name, own), score = 2 * edits + (RULES[term].parent != parent);
+        /* Beyond two letters in five, it is another word. */
+        if (5 * edits > 2 * fw_max((int64_t)own.size, (int64_t)name.size) || score >= best_score) continue;
+        best = term;
+        best_score = score;
+    }
+    return best;
+}
+
+bool fw_term_has_children(fw_term term)
+{
+    for (fw_term child = FW_TERM_ALPHAN; child < FW_TERM_COUNT; child++)
+        if (RULES[child].parent == term && !RULES[child].attribute) return true;
+    return false;
+}
