@@ -1,5 +1,7 @@
 #include "base/numbers.h"
+#include "check_haml.h"
 #include "figures.h"
+#include "files/impairment.h"
 #include "log.h"
 #include "recording.h"
 
@@ -27,21 +29,43 @@ static void summarise(const cli_recording *recording, bool json, FILE *to)
     cli_print_figures(figures, json, to);
 }
 
+static int check_impairment(const char *path, bool json)
+{
+    fw_impairment impairment;
+    fw_error error;
+    if (fw_impairment_load(path, &impairment, &error) != FW_OK) return cli_report(&error);
+    /* Named after the options that they stand for. cli_figure() would round a rare loss to none. */
+    cli_print_figures(json_pack("{sf sf sf sf}", "loss", impairment.min_loss, "loss_after_loss",
+                                impairment.max_loss, "delay_ms", impairment.delay_ms, "jitter_ms",
+                                impairment.jitter_ms),
+                      json, stdout);
+    return CLI_OK;
+}
+
 int cli_check(int argc, char **argv)
 {
     cli_recording recording = {0};
     cli_log log = {0};
-    bool json = false;
-    cli_syntax syntax = {
-        .usage = "check FILE [OPTIONS]",
-        .about = "Reads a recording as send would, and says how it is understood or what is wrong."};
+    bool json = false, haml = false, impairment = false;
+    cli_syntax syntax = {.usage = "check FILE [OPTIONS]",
+                         .about = "Reads a recording, a HAML file or an impairment file, and says how it is "
+                                  "understood or what is wrong."};
     cli_add_recording_options(&syntax, &recording);
     cli_add(&syntax,
             (cli_option){"out", "FILE", "write the ticks that send would stream; - for standard output",
                          .text = &log.path});
+    cli_add(&syntax, (cli_option){"haml", NULL, "it is a HAML file; needed only for a pipe", .flag = &haml});
+    cli_add(&syntax, (cli_option){"impairment", NULL, "it is a TOAST impairment file", .flag = &impairment});
     cli_add_json_option(&syntax, &json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
+
+    if (haml || impairment || cli_looks_like_haml(recording.path)) {
+        if (!log.path && !(haml && impairment))
+            return impairment ? check_impairment(recording.path, json) : cli_check_haml(recording.path, json);
+        cli_say(log.path ? "--out is only for a recording" : "give --haml or --impairment, not both");
+        return CLI_REFUSED;
+    }
 
     fw_error error;
     if (cli_recording_load(&recording, &error) != FW_OK) return cli_report(&error);
