@@ -9,7 +9,7 @@ if(NOT EXISTS ${locales})
 endif()
 set(environment LOCPATH=${locales} FEELWIRE_BUILD=${PROJECT_BINARY_DIR} FEELWIRE_SOURCE=${PROJECT_SOURCE_DIR})
 
-add_library(test_support STATIC world.c)
+add_library(test_support STATIC world.c tap.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC feelwire_sim PkgConfig::CMOCKA PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 

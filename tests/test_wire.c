@@ -1,7 +1,7 @@
 /* The bytes on the wire: the vectors in docs/wire.md, round trips, and rubbish behind the seal. */
 #include "room/site.h"
+#include "tap.h"
 #include "transport/sample_frame.h"
-#include "world.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -178,14 +178,6 @@ TEST(any_frame_reads_back_as_written_and_no_shorter_one_is_accepted)
     }
 }
 
-static void seal_and_deliver(fw_packet *packet)
-{
-    fw_datagram datagram;
-    fw_link_seal(&site(A)->link, clock_of(A), packet, &datagram);
-    datagram.address = world.sides[A].address;
-    fw_site_receive(site(B), clock_of(B), &datagram);
-}
-
 TEST(an_unknown_frame_is_skipped)
 {
     static fw_message message;
@@ -194,25 +186,23 @@ TEST(an_unknown_frame_is_skipped)
     uint8_t unknown[] = {1, 2, 3}, event[] = {0, FW_EVENT_LANE, 0, 0, 'h', 'i'};
     assert_true(fw_packet_add(&packet, 0x2a, &(fw_out){unknown, 3, 3, false}));
     assert_true(fw_packet_add(&packet, FW_FRAME_MESSAGE, &(fw_out){event, 6, 6, false}));
-    seal_and_deliver(&packet);
+    tap_deliver(&packet);
     assert_ok(fw_next_message(site(B), &message));
     assert_string_equal((const char *)message.bytes, "hi");
 }
 
-static void open_table_and_pipe(void)
+static void open_table_and_pipe(int writing, fw_table_writer *table_writer, fw_pipe_writer *pipe_writer)
 {
     static const double ROWS[7 * 100];
     fw_table_def table = fw_table_def_default();
     fw_pipe_def pipe = fw_pipe_def_default();
-    fw_table_writer table_writer;
-    fw_pipe_writer pipe_writer;
     table.objects = 100;
     assert_ok(fw_table_reader_open(site(B), &table, &(fw_table_reader){0}, NULL));
     assert_ok(fw_pipe_reader_open(site(B), &pipe, &(fw_pipe_reader){0}, NULL));
-    assert_ok(fw_table_writer_open(site(B), &table, &table_writer, NULL));
-    assert_ok(fw_pipe_writer_open(site(B), &pipe, &pipe_writer, NULL));
-    assert_ok(fw_write_objects(site(B), table_writer, clock_of(B), 100, NULL, ROWS));
-    assert_ok(fw_send_large(site(B), pipe_writer, ROWS, sizeof ROWS));
+    assert_ok(fw_table_writer_open(site(writing), &table, table_writer, NULL));
+    assert_ok(fw_pipe_writer_open(site(writing), &pipe, pipe_writer, NULL));
+    assert_ok(fw_write_objects(site(writing), *table_writer, clock_of(writing), 100, NULL, ROWS));
+    assert_ok(fw_send_large(site(writing), *pipe_writer, ROWS, sizeof ROWS));
 }
 
 /* A true header, so that the rubbish after it is read. */
@@ -240,7 +230,7 @@ TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
     world_start(&def);
     world_await_link();
     fw_reader reader = open_reader(0, FW_PLAYOUT_ADAPTIVE, 0);
-    open_table_and_pipe();
+    open_table_and_pipe(B, &(fw_table_writer){0}, &(fw_pipe_writer){0});
     fw_random random = {2};
     fw_vec3 force_n = {0};
     for (int tick = 0; tick < 20000; tick++) {
@@ -258,8 +248,7 @@ TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
         if (type == FW_FRAME_OBJECTS || type == FW_FRAME_FRAGMENT) begin_parcel(type, tick, &random, &body);
         for (unsigned more = below(&random, 12); more > 0; more--)
             fw_put_varint(&body, fw_random_bits(&random) >> (12 + below(&random, 52)));
-        fw_packet packet = {0};
-        if (fw_packet_add(&packet, type, &body)) seal_and_deliver(&packet);
+        tap_inject(type, &body);
         run_ms(1);
 
         fw_vec3 before_n = force_n;
@@ -273,8 +262,66 @@ TEST(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force)
     assert_true(status(B).samples_received > 100);
 }
 
-RUN_TESTS(CASE(a_session_matches_the_page), CASE(a_frame_with_repeats_matches_the_page),
-          CASE(a_thinned_frame_matches_the_page), CASE(an_objects_frame_matches_the_page),
+static void write_a_little_of_everything(int tick, const fw_writer *writers, fw_table_writer table,
+                                         fw_pipe_writer pipe)
+{
+    static const double ZEROS[100];
+    static fw_sample sample;
+    sample.position_m.x = tick * 1e-5;
+    (tick % 7 ? fw_write : fw_write_key)(site(A), writers[tick % 2], clock_of(A), &sample);
+    if (tick % 9 == 0) fw_send_event(site(A), clock_of(A), ZEROS, (size_t)tick % 300);
+    if (tick % 11 == 0) fw_write_objects(site(A), table, clock_of(A), 2, NULL, ZEROS);
+    if (tick % 97 == 0) fw_send_large(site(A), pipe, ZEROS, sizeof ZEROS);
+}
+
+/* Each side's true packets are passed, and A's are also sent again with a few bytes changed or cut off. */
+static void garble(fw_random *random)
+{
+    tapped packet;
+    while (tap_next(A, &packet)) {
+        if (below(random, 2)) tap_pass(A, &packet);
+        for (unsigned changes = 1 + below(random, 3); changes > 0; changes--)
+            packet.bytes[below(random, (unsigned)fw_min((int64_t)packet.size, 32))] ^=
+                (uint8_t)(below(random, 2) ? 1U << below(random, 8) : below(random, 256));
+        tap_inject(FW_FRAME_PAPER,
+                   &(fw_out){packet.bytes, packet.size,
+                             below(random, 4) ? packet.size : below(random, (unsigned)packet.size), false});
+    }
+    while (tap_next(B, &packet)) tap_pass(B, &packet);
+}
+
+TEST(garbled_packets_of_the_papers_give_only_finite_numbers)
+{
+    static fw_reading reading;
+    static fw_message message;
+    fw_protocol_settings settings = fw_protocol_settings_default();
+    settings.mtu_bytes = 100, settings.max_update_count = 3;
+    for (fw_protocol protocol = FW_PROTOCOL_ALPHAN; protocol < FW_PROTOCOL_COUNT; protocol++) {
+        tap_link(protocol, &settings, 0);
+        fw_writer_def wide = fw_writer_def_default(), narrow = wide;
+        wide.stream = 1, wide.channel_count = 30, narrow.alphan.incremental = true;
+        fw_writer writers[] = {open_writer_as(narrow), open_writer_as(wide)};
+        fw_reader readers[] = {open_reader(0, FW_PLAYOUT_ADAPTIVE, 0),
+                               open_reader(1, FW_PLAYOUT_FIXED, FW_MS(5))};
+        fw_table_writer table;
+        fw_pipe_writer pipe;
+        open_table_and_pipe(A, &table, &pipe);
+        fw_random random = {protocol};
+        for (int tick = 0; tick < 5000 / STRIDE; tick++, world.now_ns += FW_MS(1)) {
+            write_a_little_of_everything(tick, writers, table, pipe);
+            garble(&random);
+            fw_read(site(B), readers[tick % 2], clock_of(B), &reading);
+            assert_true(isfinite(fw_length(reading.sample.position_m) + fw_length(reading.sample.force_n)));
+            while (fw_next_message(site(B), &message) == FW_OK)
+                assert_at_most(message.size, FW_MAX_EVENT_BYTES);
+        }
+        assert_true(status(B).samples_received > 0);
+    }
+}
+
+RUN_TESTS(CASE(garbled_packets_of_the_papers_give_only_finite_numbers), CASE(a_session_matches_the_page),
+          CASE(a_frame_with_repeats_matches_the_page), CASE(a_thinned_frame_matches_the_page),
+          CASE(an_objects_frame_matches_the_page),
           CASE(any_frame_reads_back_as_written_and_no_shorter_one_is_accepted),
           CASE(an_unknown_frame_is_skipped),
           CASE(rubbish_from_a_key_holder_gives_only_finite_numbers_and_limited_force))

@@ -44,7 +44,14 @@ void world_await_link(void)
 
 void world_link(uint64_t seed, fw_lane_def both_ways)
 {
+    world_link_by(FW_PROTOCOL_NATIVE, NULL, seed, both_ways);
+}
+
+void world_link_by(fw_protocol protocol, const fw_protocol_settings *settings, uint64_t seed,
+                   fw_lane_def both_ways)
+{
     fw_pair_def def = fw_pair_def_default(seed, &both_ways);
+    fw_pair_def_choose(&def, protocol, settings);
     world_start(&def);
     world_await_link();
 }
@@ -57,6 +64,11 @@ fw_site *site(int side)
 fw_site_status status(int side)
 {
     return fw_site_get_status(site(side));
+}
+
+fw_protocol_status protocol_status(int side)
+{
+    return fw_site_get_protocol_status(site(side));
 }
 
 int64_t clock_of(int side)

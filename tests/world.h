@@ -50,9 +50,12 @@ fw_lane_def network(double delay_ms, double jitter_ms, double loss);
 void world_start(const fw_pair_def *def);
 void world_await_link(void);
 void world_link(uint64_t seed, fw_lane_def both_ways);
+void world_link_by(fw_protocol protocol, const fw_protocol_settings *settings, uint64_t seed,
+                   fw_lane_def both_ways);
 
 fw_site *site(int side);
 fw_site_status status(int side);
+fw_protocol_status protocol_status(int side);
 int64_t clock_of(int side);
 fw_lane_def *lane_from(int side);
 void set_network(fw_lane_def both_ways);

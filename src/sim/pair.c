@@ -22,6 +22,14 @@ fw_pair_def fw_pair_def_default(uint64_t seed, const fw_lane_def *network)
     return def;
 }
 
+void fw_pair_def_choose(fw_pair_def *def, fw_protocol protocol, const fw_protocol_settings *settings)
+{
+    for (int side = 0; side < 2; side++) {
+        def->sides[side].site.protocol = protocol;
+        if (settings) def->sides[side].site.settings = *settings;
+    }
+}
+
 fw_status fw_pair_restart(fw_pair *pair, int side, fw_error *error)
 {
     fw_side *own = &pair->sides[side];

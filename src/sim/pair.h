@@ -36,6 +36,9 @@ typedef struct {
 /* The same network both ways, one key, and unrelated clocks. */
 fw_pair_def fw_pair_def_default(uint64_t seed, const fw_lane_def *network);
 
+/* For both sides. NULL settings leave the defaults. */
+void fw_pair_def_choose(fw_pair_def *def, fw_protocol protocol, const fw_protocol_settings *settings);
+
 /* On failure fw_pair_free() is still due. */
 fw_status fw_pair_init(fw_pair *pair, const fw_pair_def *def, fw_error *error);
 void fw_pair_free(fw_pair *pair);

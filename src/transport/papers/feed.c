@@ -6,7 +6,7 @@
 
 enum { MOST_SAMPLES_WAITING = 1024, RESERVED_FROM_SAMPLES = 3 * FW_MESSAGE_WINDOW };
 /* A predicted stream speaks this often, so that a force does not fade when one update is lost. */
-static const int64_t LONGEST_QUIET_NS = FW_MS(20);
+static const int64_t LONGEST_QUIET_NS = FW_MS(20), PAUSED_AFTER_NS = FW_MS(2);
 /* Further back, a 32-bit timestamp could be taken for the future. */
 static const int64_t OLDEST_NS = FW_SECONDS(86400);
 
@@ -95,17 +95,18 @@ static void feed_samples(fw_feed *feed, fw_outflow *outflow, int64_t now_ns, int
     }
 }
 
-static bool owes_last(const fw_feed *feed, const fw_outflow *outflow)
+/* A predicted stream that has paused must end on its last sample, not on a guess. */
+static int64_t last_due_ns(const fw_feed *feed, const fw_outflow *outflow)
 {
-    return outflow->thin && feed->streams[outflow->stream].fed < outflow->sent;
+    const fw_feed_stream *stream = &feed->streams[outflow->stream];
+    return outflow->thin && stream->fed < outflow->sent ? stream->quiet_ns + PAUSED_AFTER_NS : FW_NEVER;
 }
 
-/* A predicted stream that has paused must end on its last sample, not on a guess. */
 static void feed_last(fw_feed *feed, fw_outflow *outflow, int64_t now_ns)
 {
     fw_feed_stream *stream = &feed->streams[outflow->stream];
     fw_record record;
-    if (!owes_last(feed, outflow) || now_ns < stream->quiet_ns) return;
+    if (now_ns < last_due_ns(feed, outflow)) return;
     stream->fed = outflow->sent;
     if (!fw_history_get(&outflow->history, outflow->sent, &record) || record.time_ns < stream->key_ns) return;
     feed->counts.thinned--;
@@ -175,9 +176,7 @@ int64_t fw_feed_deadline(const fw_feed *feed, const fw_ends *ends)
     for (uint64_t left = atomic_load(&ends->writing); left;) {
         const fw_outflow *outflow = fw_next_outflow(ends, &left);
         if (fw_history_newest(&outflow->history) > outflow->sent) return 0;
-        if (owes_last(feed, outflow))
-            deadline_ns = fw_min(deadline_ns, feed->streams[outflow->stream].quiet_ns);
-        deadline_ns = fw_min(deadline_ns, outflow->pause_ns);
+        deadline_ns = fw_min(deadline_ns, fw_min(last_due_ns(feed, outflow), outflow->pause_ns));
     }
     return deadline_ns;
 }
@@ -233,8 +232,8 @@ void fw_feed_describe(const fw_feed *feed, const fw_ends *ends, fw_site_status *
     status->samples_thinned = feed->counts.thinned;
     for (uint64_t left = atomic_load(&ends->writing); left;) {
         const fw_outflow *outflow = fw_next_outflow(ends, &left);
-        status->states_pending |=
-            feed->waiting[outflow->stream] > 0 || owes_last(feed, outflow) || outflow->pause_ns != FW_NEVER;
+        status->states_pending |= feed->waiting[outflow->stream] > 0 ||
+                                  last_due_ns(feed, outflow) != FW_NEVER || outflow->pause_ns != FW_NEVER;
     }
     for (uint64_t left = fw_low_bits(atomic_load(&ends->parcels.writing), FW_MAX_TABLES); left;) {
         unsigned number = fw_take_lowest(&left);
