@@ -95,8 +95,9 @@ if(FEELWIRE_TOOLS)
   target_include_directories(feelwire_sim PUBLIC src)
   target_link_libraries(feelwire_sim PUBLIC feelwire_static csv)
 
-  sources_in(commands cli)
+  sources_in(commands cli cli/compare)
   add_executable(feelwire ${commands})
+  target_include_directories(feelwire PRIVATE cli)
   target_link_libraries(feelwire PRIVATE feelwire_sim PkgConfig::JANSSON)
   install(TARGETS feelwire)
 

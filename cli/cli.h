@@ -12,6 +12,7 @@ int cli_demo(int argc, char **argv);
 int cli_send(int argc, char **argv);
 int cli_recv(int argc, char **argv);
 int cli_impair(int argc, char **argv);
+int cli_compare(int argc, char **argv);
 int cli_check(int argc, char **argv);
 
 /* A line for the user, on standard error. */

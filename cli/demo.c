@@ -4,6 +4,7 @@
 #include "demo_site.h"
 #include "figures.h"
 #include "network.h"
+#include "protocol.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static const double TRACK_FROM_M = -0.003, TRACK_TO_M = 0.029;
 
 typedef struct {
     cli_network network;
+    cli_protocol protocol;
     const char *device, *hand;
     double seconds;
     bool thin, json;
@@ -69,7 +71,8 @@ static void introduce(const demo *self)
     const cli_network *network = &self->network;
     printf("Two processes, each with a simulated hand on a simulated %s, coupled over encrypted UDP.\n",
            self->device);
-    printf("Network: %g +- %g ms each way, %g %% loss", network->delay_ms, network->jitter_ms,
+    printf("Protocol: %s. Network: %g +- %g ms each way, %g %% loss",
+           fw_protocol_name(self->protocol.protocol), network->delay_ms, network->jitter_ms,
            100 * network->loss);
     if (network->trace) printf(", a recorded trace");
     if (network->outage_ms > 0) printf(", cut for %g ms at %g s", network->outage_ms, network->outage_at_s);
@@ -127,7 +130,8 @@ static int summarise(const demo *self)
     cli_count(figures, "events_in_order", received - disordered);
     if (!self->json) putchar('\n');
     cli_print_figures(figures, self->json, stdout);
-    return disordered ? CLI_FAILED : CLI_OK;
+    bool whole = !disordered && a->next_event + b->next_event == received;
+    return whole || self->protocol.protocol != FW_PROTOCOL_NATIVE ? CLI_OK : CLI_FAILED;
 }
 
 static int end_sites(demo *self, int code)
@@ -152,12 +156,16 @@ static fw_status set_stage(demo *self, fw_error *error)
         return FW_FAIL(error, FW_ERR_INVALID, "there is no simulated device '%s'; see --help", self->device);
     if (!hand)
         return FW_FAIL(error, FW_ERR_INVALID, "there is no simulated hand '%s'; see --help", self->hand);
+    fw_status status = cli_protocol_settle(&self->protocol, error);
+    if (status != FW_OK) return status;
     self->stage = mmap(NULL, sizeof *self->stage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (self->stage == MAP_FAILED || sodium_init() < 0)
         return FW_FAIL(error, FW_ERR_SYSTEM, "cannot set up the demo");
     randombytes_buf(self->stage->key.bytes, sizeof self->stage->key.bytes);
     self->stage->device = *device;
     self->stage->hand = *hand;
+    self->stage->protocol = self->protocol.protocol;
+    self->stage->settings = self->protocol.settings;
     self->stage->thin = self->thin;
     self->stage->duration_ns = FW_SECONDS(self->seconds);
     return FW_OK;
@@ -179,6 +187,7 @@ int cli_demo(int argc, char **argv)
     cli_add(&syntax,
             (cli_option){"seconds", "N", "how long to run", .number = &self.seconds, .low = 1, .high = 3600});
     cli_add(&syntax, (cli_option){"thin", NULL, "couple over a thin stream", .flag = &self.thin});
+    cli_add_protocol_options(&syntax, &self.protocol, true);
     cli_add_network_options(&syntax, &self.network);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

@@ -46,7 +46,9 @@ static void exchange_events(fw_site *site, int64_t now_ns, bool sending, cli_dem
         view->events_sent += fw_send_event(site, now_ns, &event, sizeof event) == FW_OK;
     while (fw_next_message(site, &message) == FW_OK) {
         memcpy(&event, message.bytes, sizeof event);
-        view->events_out_of_order += event != view->events_received++;
+        view->events_received++;
+        view->events_out_of_order += event < view->next_event;
+        if (event >= view->next_event) view->next_event = event + 1;
     }
 }
 
@@ -80,6 +82,8 @@ int cli_demo_site(cli_demo_stage *stage, int side, const char *address)
 {
     fw_site_def def = fw_site_def_default();
     def.key = stage->key;
+    def.protocol = stage->protocol;
+    def.settings = stage->settings;
     def.thin_coupling = stage->thin;
     def.device = stage->device.device;
     fw_site *site;

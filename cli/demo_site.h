@@ -12,7 +12,7 @@ typedef struct {
     fw_path in;
     fw_vec3 position_m, force_n;
     double peak_force_n, largest_step_n;
-    uint64_t ticks, events_sent, events_received, events_out_of_order;
+    uint64_t ticks, events_sent, events_received, events_out_of_order, next_event;
 } cli_demo_view;
 
 /* In memory that the three processes share. */
@@ -21,6 +21,8 @@ typedef struct {
     fw_device_model device;
     fw_hand_model hand;
     bool thin;
+    fw_protocol protocol;
+    fw_protocol_settings settings;
     int64_t duration_ns;
     _Atomic int64_t start_ns; /* of the script; 0 until both sites are linked */
     _Atomic bool over;

@@ -3,12 +3,15 @@
 #ifndef CLI_ENDPOINT_H
 #define CLI_ENDPOINT_H
 
-#include "cli.h"
+#include "figures.h"
+#include "protocol.h"
 
 typedef struct {
     const char *key_path, *address;
     bool listens;
+    cli_protocol protocol;
 
+    char full_address[300];
     fw_site *site;
     fw_udp *udp;
     fw_site_status status; /* as of the last cli_endpoint_watch() */
@@ -23,5 +26,8 @@ int64_t cli_endpoint_serve(cli_endpoint *endpoint, int64_t until_ns);
 
 /* Refreshes the status and tells the user what has changed. */
 void cli_endpoint_watch(cli_endpoint *endpoint);
+
+/* Adds what a protocol from the literature counts at this end. */
+void cli_endpoint_count(const cli_endpoint *endpoint, json_t *figures);
 
 #endif

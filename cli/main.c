@@ -12,7 +12,8 @@ static const struct {
     {"recv", "wait for a stream, play it out and log it", cli_recv},
     {"send", "stream a recording to recv, in real time", cli_send},
     {"impair", "a UDP proxy that delays, drops and throttles", cli_impair},
-    {"check", "say how a recording is understood, or what is wrong with it", cli_check},
+    {"compare", "simulate protocols side by side, or a figure from the papers", cli_compare},
+    {"check", "say how a recording or a HAML file is understood, or what is wrong with it", cli_check},
 };
 
 static void list_commands(FILE *to)

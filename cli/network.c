@@ -1,6 +1,7 @@
 #include "network.h"
 
 #include "base/numbers.h"
+#include "files/impairment.h"
 #include "platform/address.h"
 #include "platform/clock.h"
 
@@ -16,12 +17,13 @@ cli_network cli_network_default(void)
 void cli_add_network_options(cli_syntax *syntax, cli_network *network)
 {
     const cli_option options[] = {
-        {"delay", "MS", "one way", .number = &network->delay_ms, .high = 60000},
+        {"delay", "MS", "one way", .number = &network->delay_ms, .high = 60000, .given = &network->stated},
         {"jitter", "MS", "uniform, to either side; packets overtake each other",
-         .number = &network->jitter_ms, .high = 60000},
-        {"loss", "SHARE", "of packets, 0 to 1", .number = &network->loss, .high = 1},
+         .number = &network->jitter_ms, .high = 60000, .given = &network->stated},
+        {"loss", "SHARE", "of packets, 0 to 1", .number = &network->loss, .high = 1,
+         .given = &network->stated},
         {"loss-after-loss", "SHARE", "right after a lost packet; high values give bursts",
-         .number = &network->loss_after_loss, .high = 1},
+         .number = &network->loss_after_loss, .high = 1, .given = &network->stated},
         {"duplicate", "SHARE", "of packets that arrive twice", .number = &network->duplicate, .high = 1},
         {"rate", "KBIT", "a limit in kbit/s, IP and UDP headers included", .number = &network->rate_kbit,
          .low = 1, .high = 1e8},
@@ -30,20 +32,36 @@ void cli_add_network_options(cli_syntax *syntax, cli_network *network)
         {"outage", "MS", "drop everything for this long", .number = &network->outage_ms, .high = 1e9},
         {"outage-at", "SECONDS", "when that starts, from the first packet", .number = &network->outage_at_s,
          .high = 1e6},
+        {"net-file", "FILE", "a TOAST impairment file, for the losses, delay and jitter",
+         .text = &network->file},
         {"net-trace", "FILE", "add recorded delays and losses", .text = &network->trace},
         {"only", "forward|back", "impair one direction and leave the other perfect", .text = &network->only},
-        {"seed", "N", "for the random choices", .number = &network->seed, .high = 1e15},
+        {"seed", "N", "for the random choices", .number = &network->seed, .high = 1e15, .whole = true},
     };
     for (size_t i = 0; i < FW_COUNT(options); i++) cli_add(syntax, options[i]);
 }
 
-static fw_status make_lanes(cli_proxy *proxy, const cli_network *network, fw_error *error)
+static fw_status read_impairment(cli_network *network, fw_error *error)
+{
+    if (network->stated)
+        return FW_FAIL(error, FW_ERR_INVALID,
+                       "--net-file gives the delay, the jitter and both losses; leave out those options");
+    fw_impairment read;
+    fw_status status = fw_impairment_load(network->file, &read, error);
+    network->delay_ms = read.delay_ms, network->jitter_ms = read.jitter_ms;
+    network->loss = read.min_loss, network->loss_after_loss = read.max_loss;
+    return status;
+}
+
+fw_status cli_network_lanes(cli_network *network, fw_net_trace *trace, fw_lane_def lanes[2], fw_error *error)
 {
     static const char *const DIRECTIONS[] = {"forward", "back"};
     const char *only = network->only;
     if (only && strcmp(only, DIRECTIONS[CLI_FORWARD]) != 0 && strcmp(only, DIRECTIONS[CLI_BACK]) != 0)
         return FW_FAIL(error, FW_ERR_INVALID, "--only takes forward or back, not '%s'", only);
-    fw_status status = network->trace ? fw_net_trace_load(network->trace, &proxy->trace, error) : FW_OK;
+    fw_status status = network->file ? read_impairment(network, error) : FW_OK;
+    if (status == FW_OK && network->trace && !trace->rows)
+        status = fw_net_trace_load(network->trace, trace, error);
     fw_lane_def def = {
         .delay_ns = FW_MS(network->delay_ms),
         .jitter_ns = FW_MS(network->jitter_ms),
@@ -55,13 +73,10 @@ static fw_status make_lanes(cli_proxy *proxy, const cli_network *network, fw_err
         .queue_ns = FW_MS(network->queue_ms),
         .outage_at_ns = FW_SECONDS(network->outage_at_s),
         .outage_ns = FW_MS(network->outage_ms),
-        .trace = network->trace ? &proxy->trace : NULL,
+        .trace = network->trace ? trace : NULL,
     };
-    fw_random random = {(uint64_t)network->seed};
     for (int way = 0; way < 2; way++)
-        fw_lane_init(&proxy->lanes[way],
-                     only && strcmp(only, DIRECTIONS[way]) != 0 ? &(fw_lane_def){0} : &def,
-                     fw_random_bits(&random));
+        lanes[way] = only && strcmp(only, DIRECTIONS[way]) != 0 ? (fw_lane_def){0} : def;
     return status;
 }
 
@@ -77,13 +92,17 @@ static fw_status find_server(const char *to, fw_address *server, fw_error *error
     return status;
 }
 
-fw_status cli_proxy_open(cli_proxy *proxy, const cli_network *network, const char *listen, const char *to,
+fw_status cli_proxy_open(cli_proxy *proxy, cli_network *network, const char *listen, const char *to,
                          fw_error *error)
 {
     memset(proxy, 0, sizeof *proxy);
     proxy->sockets[CLI_FORWARD].handle = proxy->sockets[CLI_BACK].handle = -1;
     fw_tighten_timers();
-    fw_status status = make_lanes(proxy, network, error);
+    fw_lane_def lanes[2];
+    fw_status status = cli_network_lanes(network, &proxy->trace, lanes, error);
+    fw_random random = {(uint64_t)network->seed};
+    for (int way = 0; way < 2 && status == FW_OK; way++)
+        fw_lane_init(&proxy->lanes[way], &lanes[way], fw_random_bits(&random));
     if (status == FW_OK) status = find_server(to, &proxy->targets[CLI_FORWARD], error);
     if (status == FW_OK) status = fw_socket_open(&proxy->sockets[CLI_FORWARD], listen, error);
     return status == FW_OK ? fw_socket_open(&proxy->sockets[CLI_BACK], NULL, error) : status;

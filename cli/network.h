@@ -9,12 +9,17 @@
 typedef struct {
     double delay_ms, jitter_ms, loss, loss_after_loss, duplicate, rate_kbit, queue_ms, outage_at_s, outage_ms,
         seed;
-    const char *trace, *only;
+    const char *trace, *only, *file;
+    bool stated; /* an option was given that the file would state too */
 } cli_network;
 
 /* A perfect network. */
 cli_network cli_network_default(void);
 void cli_add_network_options(cli_syntax *syntax, cli_network *network);
+
+/* Gives the lanes forward and back. An impairment file's values go into *network. A trace is read into
+ * *trace, unless that has been done. */
+fw_status cli_network_lanes(cli_network *network, fw_net_trace *trace, fw_lane_def lanes[2], fw_error *error);
 
 enum { CLI_FORWARD, CLI_BACK, CLI_LARGEST_DATAGRAM = 65536 };
 
@@ -30,7 +35,7 @@ typedef struct {
 } cli_proxy;
 
 /* Either way cli_proxy_close() is due. */
-fw_status cli_proxy_open(cli_proxy *proxy, const cli_network *network, const char *listen, const char *to,
+fw_status cli_proxy_open(cli_proxy *proxy, cli_network *network, const char *listen, const char *to,
                          fw_error *error);
 void cli_proxy_close(cli_proxy *proxy);
 

@@ -37,22 +37,27 @@ bool cli_number(const char *option, const char *text, double low, double high, d
     return false;
 }
 
-static bool store(const cli_option *option, const char *value)
+bool cli_store(const cli_option *option, const char *value)
 {
     if (option->flag) *option->flag = true;
     if (option->text) *option->text = value;
-    return !option->number || cli_number(option->name, value, option->low, option->high, option->number);
+    if (option->given) *option->given = true;
+    if (!option->number) return true;
+    if (!cli_number(option->name, value, option->low, option->high, option->number)) return false;
+    if (!option->whole || *option->number == floor(*option->number)) return true;
+    cli_say("--%s takes a whole number, not '%s'", option->name, value);
+    return false;
 }
 
 static bool complete(const cli_syntax *syntax, int operands, char **words)
 {
-    int wanted = syntax->operand ? 1 : 0;
+    int wanted = syntax->operand && (operands > 0 || !syntax->optional);
     if (operands != wanted) {
         if (operands < wanted) cli_say("a file is missing");
         else cli_say("unexpected '%s'", words[wanted]);
         return false;
     }
-    if (syntax->operand) *syntax->operand = words[0];
+    if (wanted) *syntax->operand = words[0];
     for (size_t i = 0; i < syntax->count; i++) {
         const cli_option *option = &syntax->options[i];
         if (!option->required || *option->text) continue;
@@ -85,7 +90,7 @@ int cli_parse(const cli_syntax *syntax, int argc, char **argv)
             cli_say(code == ':' ? "%s needs a value" : "unknown option '%s'", argv[optind - 1]);
             return refuse(syntax, argv[0]);
         }
-        if (!store(&syntax->options[code - FIRST_CODE], optarg)) return CLI_REFUSED;
+        if (!cli_store(&syntax->options[code - FIRST_CODE], optarg)) return CLI_REFUSED;
     }
     return complete(syntax, argc - optind, argv + optind) ? CLI_GO_ON : refuse(syntax, argv[0]);
 }

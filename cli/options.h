@@ -11,14 +11,16 @@ typedef struct {
     double *number;
     double low, high;
     bool *flag;
-    bool required;
+    bool required, whole;
+    bool *given; /* if not NULL, it is set when the option is */
 } cli_option;
 
-enum { CLI_MAX_OPTIONS = 24 };
+enum { CLI_MAX_OPTIONS = 48 };
 
 typedef struct {
     const char *usage, *about;
     const char **operand; /* the one file that the command needs, or NULL if it takes none */
+    bool optional;        /* ...or can do without */
     cli_option options[CLI_MAX_OPTIONS];
     size_t count;
 } cli_syntax;
@@ -27,6 +29,9 @@ void cli_add(cli_syntax *syntax, cli_option option);
 
 /* CLI_GO_ON, or the exit code once help or a complaint has been printed. */
 int cli_parse(const cli_syntax *syntax, int argc, char **argv);
+
+/* Sets an option as the command line would. False, with a complaint printed, if the value is refused. */
+bool cli_store(const cli_option *option, const char *value);
 
 /* False, with a complaint printed, unless all of `text` is a number from low to high. */
 bool cli_number(const char *option, const char *text, double low, double high, double *number);

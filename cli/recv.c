@@ -67,6 +67,13 @@ static bool play_tick(receiver *self, int64_t now_ns, fw_reading *reading)
     return cli_log_end_row(&self->log, now_ns, reading) && log_samples(self, now_ns);
 }
 
+/* The papers' protocols may still hold what they have acknowledged. */
+static int64_t held_ns(const receiver *self)
+{
+    fw_protocol_status status = fw_site_get_protocol_status(self->endpoint.site);
+    return status.protocol == FW_PROTOCOL_NATIVE ? 0 : status.local_lag_ns + status.bucket_ns;
+}
+
 static void play(receiver *self)
 {
     static fw_reading reading;
@@ -82,7 +89,7 @@ static void play(receiver *self)
         if (!play_tick(self, now_ns, &reading) || cli_stopping()) return;
         cli_endpoint_watch(&self->endpoint);
         if (status->state != FW_LINK_LEFT || reading.origin != FW_STALE) present_ns = now_ns;
-        if (now_ns - present_ns > STRAGGLERS_NS) return;
+        if (now_ns - present_ns > STRAGGLERS_NS + held_ns(self)) return;
     }
 }
 
@@ -92,8 +99,10 @@ static void summarise(const receiver *self)
     uint64_t real = self->ticks[FW_RECEIVED] + self->ticks[FW_INTERPOLATED];
     json_t *figures = json_object();
     cli_count(figures, "samples", status->samples_received);
-    cli_count(figures, "samples_repaired", status->samples_repaired);
-    cli_count(figures, "samples_missing", status->samples_missing);
+    if (self->endpoint.protocol.protocol == FW_PROTOCOL_NATIVE) {
+        cli_count(figures, "samples_repaired", status->samples_repaired);
+        cli_count(figures, "samples_missing", status->samples_missing);
+    }
     cli_count(figures, "events", self->events);
     for (fw_origin origin = FW_RECEIVED; origin <= FW_STALE; origin++) {
         char name[32];
@@ -106,16 +115,17 @@ static void summarise(const receiver *self)
     cli_figure(figures, "jitter_ms", (double)status->in.jitter_ns * 1e-6);
     cli_count(figures, "packets_lost", status->packets_lost_in);
     cli_count(figures, "outages", status->outages);
+    cli_endpoint_count(&self->endpoint, figures);
     cli_print_figures(figures, self->json,
                       cli_log_beside(&self->samples) == stderr ? stderr : cli_log_beside(&self->log));
 }
 
 static fw_status run(receiver *self, const fw_reader_def *def, fw_error *error)
 {
-    const char *precious[] = {self->endpoint.key_path, self->log.path};
+    const char *precious[] = {self->endpoint.key_path, self->endpoint.protocol.haml_path, self->log.path};
     fw_status status = cli_endpoint_open(&self->endpoint, error);
-    if (status == FW_OK) status = cli_log_open(&self->log, precious, 1, error);
-    if (status == FW_OK) status = cli_log_open(&self->samples, precious, 2, error);
+    if (status == FW_OK) status = cli_log_open(&self->log, precious, 2, error);
+    if (status == FW_OK) status = cli_log_open(&self->samples, precious, 3, error);
     if (status == FW_OK) status = fw_reader_open(self->endpoint.site, def, &self->reader, error);
     if (status != FW_OK) return status;
     cli_say("listening on UDP port %u", fw_udp_port(self->endpoint.udp));
@@ -132,7 +142,7 @@ int cli_recv(int argc, char **argv)
                          .about =
                              "Waits for a stream and plays it out, until the sender leaves or an interrupt."};
     cli_add(&syntax, (cli_option){"listen", "[HOST:]PORT", "a port alone listens on every address",
-                                  .text = &self.endpoint.address, .required = true});
+                                  .text = &self.endpoint.address});
     cli_add(&syntax, (cli_option){"key-file", "KEY", "the shared secret; created if it is missing",
                                   .text = &self.endpoint.key_path, .required = true});
     cli_add(&syntax, (cli_option){"out", "FILE", "log each tick as it is played; - for standard output",
@@ -141,6 +151,7 @@ int cli_recv(int argc, char **argv)
                                   .text = &self.samples.path});
     cli_add(&syntax,
             (cli_option){"playout", "MODE", "adaptive, off, or a fixed buffer in ms", .text = &self.playout});
+    cli_add_protocol_options(&syntax, &self.endpoint.protocol, true);
     cli_add_rate_option(&syntax, &self.hz);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

@@ -26,8 +26,8 @@ static fw_status connect_to_receiver(sender *self, fw_error *error)
     for (bool told = false;;) {
         fw_status status = fw_udp_wait(self->endpoint.udp, FW_MS(100), error);
         int64_t waited_ns = fw_now_ns() - start_ns;
-        if (status == FW_OK || status == FW_ERR_WRONG_KEY || status == FW_ERR_VERSION ||
-            waited_ns >= FW_SECONDS(self->wait_s) || cli_stopping())
+        if (status == FW_OK || fw_is_disagreement(status) || waited_ns >= FW_SECONDS(self->wait_s) ||
+            cli_stopping())
             return status;
         if (!told && waited_ns > FW_SECONDS(1)) {
             cli_say("%s so far; trying for %g s", fw_status_text(status), self->wait_s);
@@ -125,22 +125,34 @@ static void summarise(const sender *self)
     cli_count(figures, "ticks", (uint64_t)self->ticks_sent);
     cli_count(figures, "samples_dropped", status->samples_dropped);
     cli_count(figures, "samples_thinned", status->samples_thinned);
-    cli_count(figures, "events_acknowledged", self->events_queued - status->messages_pending);
+    /* The others also end a message's wait when it is lost or given up. */
+    if (self->endpoint.protocol.protocol != FW_PROTOCOL_NATIVE)
+        cli_count(figures, "events_sent", self->events_queued);
+    else cli_count(figures, "events_acknowledged", self->events_queued - status->messages_pending);
     cli_figure(figures, "round_trip_ms", (double)status->round_trip_ns * 1e-6);
     cli_count(figures, "packets_sent", status->packets_sent);
     cli_count(figures, "packets_lost", status->packets_lost_out);
     cli_count(figures, "outages", status->outages);
+    cli_endpoint_count(&self->endpoint, figures);
     cli_print_figures(figures, self->json, cli_log_beside(&self->log));
 }
 
 static fw_status run(sender *self, fw_error *error)
 {
     self->def.bound.position_m = self->bound_mm * 1e-3;
-    self->told = self->def.thin ? FW_THIN : FW_EXACT;
     fw_status status = cli_endpoint_open(&self->endpoint, error);
+    fw_protocol protocol = self->endpoint.protocol.protocol;
+    if (status == FW_OK && self->def.thin && protocol > FW_PROTOCOL_ALPHAN)
+        status = FW_FAIL(error, FW_ERR_INVALID, "--thin needs the protocol native or alphan");
+    self->told = self->def.thin ? FW_THIN : FW_EXACT;
+    self->def.keys.at_rest =
+        protocol != FW_PROTOCOL_NATIVE; /* the papers' way to make the last value arrive */
+    if (protocol == FW_PROTOCOL_ALPHAN && self->def.alphan.incremental) self->def.keys.every_ns = FW_MS(100);
     if (status == FW_OK)
-        status = cli_log_open(&self->log, (const char *[]){self->recording.path, self->endpoint.key_path}, 2,
-                              error);
+        status = cli_log_open(&self->log,
+                              (const char *[]){self->recording.path, self->endpoint.key_path,
+                                               self->endpoint.protocol.haml_path},
+                              3, error);
     if (status == FW_OK) status = fw_writer_open(self->endpoint.site, &self->def, &self->writer, error);
     if (status == FW_OK) status = connect_to_receiver(self, error);
     if (status != FW_OK) return status;
@@ -157,8 +169,7 @@ int cli_send(int argc, char **argv)
     cli_syntax syntax = {
         .usage = "send FILE --to HOST:PORT --key-file KEY [OPTIONS]",
         .about = "Streams a CSV recording in real time, and ends when its events are acknowledged."};
-    cli_add(&syntax, (cli_option){"to", "HOST:PORT", "where recv listens", .text = &self.endpoint.address,
-                                  .required = true});
+    cli_add(&syntax, (cli_option){"to", "HOST:PORT", "where recv listens", .text = &self.endpoint.address});
     cli_add(&syntax, (cli_option){"key-file", "KEY", "a copy of the file that recv created",
                                   .text = &self.endpoint.key_path, .required = true});
     cli_add(&syntax, (cli_option){"out", "FILE", "log each tick as it is sent; - for standard output",
@@ -173,6 +184,10 @@ int cli_send(int argc, char **argv)
                                   .number = &self.def.bound.share, .high = 1});
     cli_add(&syntax,
             (cli_option){"bound-n", "N", "...plus this", .number = &self.def.bound.force_n, .high = 1e3});
+    cli_add_protocol_options(&syntax, &self.endpoint.protocol, true);
+    cli_add(&syntax,
+            (cli_option){"incremental", NULL, "alphan: incremental updates, from a key ten times a second",
+                         .flag = &self.def.alphan.incremental});
     cli_add_recording_options(&syntax, &self.recording);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);

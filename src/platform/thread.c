@@ -1,5 +1,6 @@
 #include "platform/thread.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -18,6 +19,13 @@ bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument)
 void fw_thread_join(fw_thread thread)
 {
     pthread_join(thread, NULL);
+}
+
+size_t fw_core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores)
+                                                           : (size_t)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 bool fw_bell_open(fw_bell *bell)

@@ -11,6 +11,9 @@ typedef pthread_t fw_thread;
 bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument);
 void fw_thread_join(fw_thread thread);
 
+/* Those that this process may run on, as a batch system sets them. */
+size_t fw_core_count(void);
+
 /* Ends an fw_socket_wait() from another thread. Ringing never blocks. */
 typedef struct {
     int handle;

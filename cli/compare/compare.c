@@ -1,0 +1,132 @@
+#include "base/numbers.h"
+#include "compare/folder.h"
+#include "compare/output.h"
+#include "compare/plain.h"
+#include "figures.h"
+#include "platform/thread.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+#define STUDIES "alphan-4-1, alphan-4-2, alphan-4-3, toast-sync or toast-3-6"
+
+typedef struct {
+    cli_plain plain;
+    const char *study, *out, *shard, *merge;
+    double seeds, jobs;
+    bool json;
+    bool shaped,
+        seeded; /* an option was given that only the plain comparison takes; or that a merge does not */
+    cli_sweep sweep;
+} comparison;
+
+/* Both 0 to N - 1 and 1 to N cover a sweep, since 0 and N are the same shard. */
+static fw_status read_shard(const comparison *self, cli_shard *shard, fw_error *error)
+{
+    *shard = (cli_shard){0, 1};
+    if (!self->shard) return FW_OK;
+    char *slash, *end = NULL;
+    long index = strtol(self->shard, &slash, 10), count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    if (slash == self->shard || !end || *end || count < 1 || count > CLI_MOST_RUNS || index < 0 ||
+        index > count)
+        return FW_FAIL(error, FW_ERR_INVALID, "--shard takes I/N, with I from 1 to N, not '%s'", self->shard);
+    *shard = (cli_shard){(size_t)(index % count), (size_t)count};
+    return self->out ? FW_OK : FW_FAIL(error, FW_ERR_INVALID, "--shard needs --out FOLDER, for its part");
+}
+
+static json_t *list_labels(const char *const *labels)
+{
+    json_t *list = json_array();
+    for (; *labels; labels++) json_array_append_new(list, json_string(*labels));
+    return list;
+}
+
+static fw_status make_plan(comparison *self, json_t *plan, fw_error *error)
+{
+    const cli_study *study = self->study ? cli_study_named(self->study) : &CLI_PLAIN;
+    if (!study) return FW_FAIL(error, FW_ERR_INVALID, "there is no study '%s'; choose " STUDIES, self->study);
+    json_object_set_new(plan, "study", json_string(study->name));
+    json_object_set_new(plan, "version", json_string(FW_VERSION));
+    cli_count(plan, "seed", (uint64_t)self->plain.networks.network.seed);
+    cli_count(plan, "seeds", (uint64_t)self->seeds);
+    if (study == &CLI_PLAIN) return cli_plain_prepare(&self->plain, plan, error);
+    if (self->shaped)
+        return FW_FAIL(error, FW_ERR_INVALID,
+                       "a study has its own traffic, networks and settings; it takes only --seed, --seeds, "
+                       "--jobs, --shard, --out and --json");
+    json_object_set_new(plan, "traffic", json_string(""));
+    json_object_set_new(plan, "cases", list_labels(study->cases));
+    json_object_set_new(plan, "variants", list_labels(study->variants));
+    return FW_OK;
+}
+
+static fw_status simulate(comparison *self, fw_error *error)
+{
+    cli_shard shard;
+    json_t *plan = self->sweep.plan = json_object();
+    fw_status status = read_shard(self, &shard, error);
+    if (status == FW_OK && sodium_init() < 0)
+        status = FW_FAIL(error, FW_ERR_SYSTEM, "cannot start libsodium");
+    if (status == FW_OK) status = make_plan(self, plan, error);
+    if (status == FW_OK) status = cli_sweep_init(&self->sweep, plan, error);
+    if (status == FW_OK && self->out) status = cli_folder_prepare(self->out, error);
+    const fw_contest_def *contest = &self->plain.contest;
+    if (status == FW_OK)
+        status = cli_sweep_run(&self->sweep, &self->plain, shard, (size_t)self->jobs,
+                               contest->ticks ? (double)contest->ticks / contest->hz : 0, error);
+    return status == FW_OK && self->shard ? cli_folder_write_part(self->out, &self->sweep, shard, error)
+                                          : status;
+}
+
+static fw_status merge(comparison *self, fw_error *error)
+{
+    if (self->shaped || self->seeded || self->study || self->shard)
+        return FW_FAIL(error, FW_ERR_INVALID,
+                       "the parts say what was run, so --merge takes only --out and --json");
+    if (!self->out) self->out = self->merge;
+    fw_status status = cli_folder_merge(self->merge, &self->sweep, error);
+    return status == FW_OK ? cli_folder_prepare(self->out, error) : status;
+}
+
+static fw_status compare(comparison *self, fw_error *error)
+{
+    fw_status status = (self->merge ? merge : simulate)(self, error);
+    if (status != FW_OK || self->shard) return status;
+    (self->json ? cli_print_json : cli_print_table)(&self->sweep, stdout);
+    return self->out ? cli_folder_write_results(self->out, &self->sweep, error) : FW_OK;
+}
+
+int cli_compare(int argc, char **argv)
+{
+    static comparison self = {.seeds = 10};
+    self.jobs = (double)fw_core_count();
+    cli_syntax syntax = {
+        .usage = "compare [FILE] [OPTIONS]",
+        .about =
+            "Simulates protocols by networks by seeds, on a recording or on emulated traffic.\n"
+            "Each network option takes a list, such as --delay 10,50 --loss 0,0.2; every combination is run.",
+        .optional = true};
+    cli_add_plain_options(&syntax, &self.plain);
+    for (cli_option *option = syntax.options; option < syntax.options + syntax.count; option++)
+        option->given = option->number == &self.plain.networks.network.seed ? &self.seeded : &self.shaped;
+    const cli_option options[] = {
+        {"study", "NAME", "a figure from the papers: " STUDIES, .text = &self.study},
+        {"seeds", "N", "how many, from --seed on", .number = &self.seeds, .low = 1, .high = CLI_MOST_RUNS,
+         .whole = true, .given = &self.seeded},
+        {"jobs", "N", "threads", .number = &self.jobs, .low = 1, .high = 4096, .whole = true},
+        {"out", "FOLDER", "write an HTML report, JSON and CSV there", .text = &self.out},
+        {"shard", "I/N", "run only this part, and leave it in --out", .text = &self.shard},
+        {"merge", "FOLDER", "join the parts there", .text = &self.merge},
+    };
+    for (size_t i = 0; i < FW_COUNT(options); i++) cli_add(&syntax, options[i]);
+    cli_add_json_option(&syntax, &self.json);
+    int code = cli_parse(&syntax, argc, argv);
+    if (code != CLI_GO_ON) return code;
+
+    self.shaped |= self.plain.recording.path != NULL;
+    fw_error error;
+    code = compare(&self, &error) == FW_OK ? CLI_OK : cli_report(&error);
+    cli_sweep_free(&self.sweep);
+    cli_plain_free(&self.plain);
+    return code;
+}

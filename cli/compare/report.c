@@ -1,0 +1,165 @@
+/* The HTML report. */
+#include "compare/chart.h"
+#include "compare/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SERIES = 16, AXIS_LETTERS = 56 };
+
+static const char STYLE[] =
+    "body{font:15px/1.45 system-ui,sans-serif;color:#1b1b1b;background:#fff;max-width:62rem;margin:2rem "
+    "auto;padding:0 1rem}"
+    "h2{margin-top:2rem}h3{font-size:1rem;margin:1.5rem 0 .4rem}"
+    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr));gap:1.5rem 2rem}"
+    "figure{margin:0}figcaption{margin-bottom:.4rem;font-size:14px}svg{width:100%;font-size:12px}"
+    ".grid{stroke:#ddd}.interval{stroke:#000;fill:none}"
+    ".key{font-size:13px;margin:0}.key span{white-space:nowrap;margin-right:.7rem}"
+    ".key i{display:inline-block;width:1.4rem;margin-right:.3rem;vertical-align:middle}"
+    ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}"
+    "td,th{padding:.15rem .6rem;text-align:right;border-bottom:1px solid #e5e5e5;white-space:nowrap}"
+    "tr>:first-child{text-align:left;padding-left:0}small{color:#595959}dt{font-weight:600}dd{margin:0 0 "
+    ".3rem 1rem}";
+
+static void print_element(const char *tag, const char *text, FILE *to)
+{
+    fprintf(to, "<%s>", tag);
+    cli_print_escaped(text, to);
+    fprintf(to, "</%s>", tag);
+}
+
+/* The cases' labels, less the words that all begin or end with, if they then fit under a plot. */
+static bool shorten_cases(const cli_sweep *sweep, char (*texts)[AXIS_LETTERS], const char **names)
+{
+    const char *first = cli_sweep_case(sweep, 0);
+    size_t size = strlen(first), head = size, tail = size;
+    for (size_t c = 1; c < sweep->cases; c++) {
+        const char *label = cli_sweep_case(sweep, c);
+        size_t own = strlen(label), same = 0;
+        while (same < head && label[same] == first[same]) same++;
+        for (head = same, same = 0;
+             same < tail && same < own && label[own - 1 - same] == first[size - 1 - same];)
+            same++;
+        tail = same;
+    }
+    while (head > 0 && first[head - 1] != ' ') head--;
+    while (tail > 0 && first[size - tail] != ' ') tail--;
+    for (size_t c = 0; c < sweep->cases; c++) {
+        const char *label = cli_sweep_case(sweep, c);
+        size_t own = strlen(label);
+        if (own <= head + tail || (own - head - tail + 1) * sweep->cases > AXIS_LETTERS) return false;
+        snprintf(texts[c], AXIS_LETTERS, "%.*s", (int)(own - head - tail), label + head);
+        names[c] = texts[c];
+    }
+    return true;
+}
+
+static void plot_figure(const cli_sweep *sweep, size_t figure, fw_summary *points, FILE *to)
+{
+    const cli_figure_def *def = &sweep->study->figures[figure];
+    cli_series series[MOST_SERIES] = {0};
+    char texts[AXIS_LETTERS][AXIS_LETTERS], x_label[64];
+    const char *names[AXIS_LETTERS];
+    bool named = sweep->cases > 1 && sweep->cases < AXIS_LETTERS && shorten_cases(sweep, texts, names);
+    snprintf(x_label, sizeof x_label, "%s%s", sweep->study->case_word, named ? "" : ", as numbered below");
+    cli_chart chart = {def->name, def->meaning, x_label, series, 0, sweep->cases, named ? names : NULL};
+    for (; chart.count < sweep->variants && chart.count < MOST_SERIES;
+         chart.count++, points += sweep->cases) {
+        series[chart.count] = (cli_series){.colour = chart.count, .points = points};
+        snprintf(series[chart.count].label, sizeof series->label, "%s",
+                 cli_sweep_variant(sweep, chart.count));
+        for (size_t c = 0; c < sweep->cases; c++)
+            points[c] = cli_sweep_summary(sweep, c, chart.count, figure);
+    }
+    cli_print_chart(&chart, to);
+}
+
+static void plot_curves(const cli_sweep *sweep, size_t case_index, FILE *to)
+{
+    cli_series series[MOST_SERIES] = {0};
+    fw_summary points[MOST_SERIES][FW_CURVE_POINTS];
+    cli_chart chart = {cli_sweep_case(sweep, case_index),
+                       sweep->study->curves_count,
+                       "seconds",
+                       series,
+                       0,
+                       FW_CURVE_POINTS,
+                       NULL};
+    for (size_t i = 0; i < sweep->variants * sweep->curves && i < MOST_SERIES; i = ++chart.count) {
+        size_t variant = i / sweep->curves, curve = i % sweep->curves;
+        series[i] = (cli_series){.colour = variant, .dashed = curve > 0, .points = points[i]};
+        snprintf(series[i].label, sizeof series->label, "%s, %s", sweep->study->curves[curve],
+                 cli_sweep_variant(sweep, variant));
+        for (size_t point = 0; point < FW_CURVE_POINTS; point++)
+            points[i][point] = cli_sweep_summary(sweep, case_index, variant,
+                                                 sweep->figures + curve * FW_CURVE_POINTS + point);
+    }
+    cli_print_chart(&chart, to);
+}
+
+static void print_plots(const cli_sweep *sweep, FILE *to)
+{
+    fw_summary *points = calloc(sweep->cases * MOST_SERIES, sizeof *points);
+    fputs("<div class='plots'>\n", to);
+    for (size_t c = 0; c < sweep->cases && sweep->curves; c++) plot_curves(sweep, c, to);
+    for (size_t f = 0; f < sweep->figures && points; f++)
+        if (sweep->study->figures[f].kind == CLI_PLOTTED) plot_figure(sweep, f, points, to);
+    fputs("</div>\n", to);
+    free(points);
+}
+
+static void print_cell(const cli_sweep *sweep, fw_summary summary, cli_figure_kind kind, FILE *to)
+{
+    fprintf(to, "<td>%s", cli_show_figure(summary.mean, kind).text);
+    if (kind != CLI_VERDICT && !isnan(summary.margin))
+        fprintf(to, " <small>&plusmn; %s</small>", cli_show_figure(summary.margin, kind).text);
+    if (summary.count > 0 && summary.count < sweep->seeds)
+        fprintf(to, " <small>(%zu runs)</small>", summary.count);
+    fputs("</td>", to);
+}
+
+static void print_case(const cli_sweep *sweep, size_t case_index, FILE *to)
+{
+    fputs("<h3>", to);
+    if (sweep->cases > 1) fprintf(to, "%zu. ", case_index + 1);
+    cli_print_escaped(cli_sweep_case(sweep, case_index), to);
+    fputs("</h3><div class='wide'><table><tr><td></td>", to);
+    for (size_t v = 0; v < sweep->variants; v++) print_element("th", cli_sweep_variant(sweep, v), to);
+    for (size_t f = 0; f < sweep->figures; f++) {
+        const cli_figure_def *figure = &sweep->study->figures[f];
+        fputs("</tr>\n<tr>", to);
+        print_element("td", figure->name, to);
+        for (size_t v = 0; v < sweep->variants; v++)
+            print_cell(sweep, cli_sweep_summary(sweep, case_index, v, f), figure->kind, to);
+    }
+    fputs("</tr></table></div>\n", to);
+}
+
+void cli_print_report(const cli_sweep *sweep, FILE *to)
+{
+    const cli_study *study = sweep->study;
+    fputs("<!doctype html>\n<html lang='en'><meta charset='utf-8'><meta name='viewport' "
+          "content='width=device-width'>",
+          to);
+    print_element("title", study->title, to);
+    fprintf(to, "<style>%s</style>\n", STYLE);
+    print_element("h1", study->title, to);
+    print_element("p", study->about, to);
+    print_element("p", json_string_value(json_object_get(sweep->plan, "traffic")), to);
+    fprintf(to,
+            "<p>Simulated by feelwire " FW_VERSION
+            ". Each figure is a mean over %zu seed%s, from seed %llu on%s.</p>\n",
+            sweep->seeds, sweep->seeds > 1 ? "s" : "", (unsigned long long)cli_sweep_first_seed(sweep),
+            sweep->seeds > 1 ? "; whiskers and &plusmn; give its 95 % confidence interval" : "");
+    if (sweep->cases == 1) print_element("h2", cli_sweep_case(sweep, 0), to);
+    print_plots(sweep, to);
+    fputs("<h2>All figures</h2>\n", to);
+    for (size_t c = 0; c < sweep->cases; c++) print_case(sweep, c, to);
+    fputs("<h2>What they mean</h2><dl>", to);
+    for (size_t f = 0; f < sweep->figures; f++) {
+        print_element("dt", study->figures[f].name, to);
+        print_element("dd", study->figures[f].meaning, to);
+    }
+    fputs("</dl></html>\n", to);
+}

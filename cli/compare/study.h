@@ -1,0 +1,31 @@
+/* What a comparison measures: figures, for each case, variant and seed. */
+#ifndef CLI_COMPARE_STUDY_H
+#define CLI_COMPARE_STUDY_H
+
+#include "sim/contest.h"
+
+typedef enum { CLI_LISTED, CLI_PLOTTED, CLI_VERDICT /* 1 for yes, 0 for no */ } cli_figure_kind;
+
+typedef struct {
+    const char *name, *meaning;
+    cli_figure_kind kind;
+} cli_figure_def;
+
+/* A run's values are its figures, then FW_CURVE_POINTS for each curve: its count after 1, 2, 3... seconds. */
+typedef struct {
+    const char *name, *title, *about;
+    const char *case_word, *variant_word;
+    const cli_figure_def *figures; /* up to one with no name */
+    const char *curves[FW_CURVE_STREAMS], *curves_count;
+
+    /* Each up to a NULL. The plain comparison takes its own from the command line instead. */
+    const char *const *cases, *const *variants;
+    /* Returns as fw_rig_open() does. Any thread may call it. */
+    fw_status (*run)(const void *context, size_t case_index, size_t variant, uint64_t seed, double *values,
+                     fw_error *error);
+} cli_study;
+
+extern const cli_study CLI_PLAIN, CLI_ALPHAN_4_1, CLI_ALPHAN_4_2, CLI_ALPHAN_4_3, CLI_TOAST_SYNC,
+    CLI_TOAST_3_6;
+
+#endif
