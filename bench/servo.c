@@ -28,6 +28,7 @@ static int measure(const char *name, bool stall, uint32_t channels)
         failed = failed || fw_writer_open(pair.sides[side].site, &writer_def, &writers[side], NULL) ||
                  fw_reader_open(pair.sides[side].site, &reader_def, &readers[side], NULL);
 
+    pair.unwatched = true;
     int64_t start_ns = fw_now_ns();
     for (int tick = 0; tick < TICKS && !failed; tick++) {
         pair.sides[0].frozen = pair.sides[1].frozen = stall && tick >= HEALTHY_TICKS;

@@ -18,7 +18,7 @@ enum {
 };
 /* Okabe and Ito's colours, which most colour-blind readers can tell apart. */
 static const char *const COLOURS[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                      "#e69f00", "#666666", "#56b4e9"};
+                                      "#e69f00", "#666666", "#56b4e9", "#000000"};
 
 void cli_print_escaped(const char *text, FILE *to)
 {

@@ -7,7 +7,8 @@
 
 static const fw_protocol PROTOCOLS[] = {
     FW_PROTOCOL_UDP,    FW_PROTOCOL_SCTP,   FW_PROTOCOL_SMOOTHED_SCTP, FW_PROTOCOL_LIGHT_TCP,
-    FW_PROTOCOL_ALPHAN, FW_PROTOCOL_NATIVE, FW_PROTOCOL_SMOOTHED_SCTP};
+    FW_PROTOCOL_ALPHAN, FW_PROTOCOL_NATIVE, FW_PROTOCOL_SMOOTHED_SCTP, FW_PROTOCOL_NATIVE};
+enum { SMOOTHED_300 = FW_PROTOCOL_COUNT, NATIVE_NEWEST };
 #define PROTOCOL_NAMES "udp", "sctp", "smoothed-sctp", "light-tcp", "alphan", "native"
 
 static fw_status run_stops(const void *context, size_t case_index, size_t variant, uint64_t seed,
@@ -17,8 +18,9 @@ static fw_status run_stops(const void *context, size_t case_index, size_t varian
     fw_lane_def network = {
         .delay_ns = FW_MS(50), .jitter_ns = case_index ? FW_MS(10) : 0, .loss = case_index == 2 ? 0.1 : 0};
     fw_rig_def def = {PROTOCOLS[variant], fw_protocol_settings_default(), {network, network}, seed};
-    if (variant == FW_PROTOCOL_COUNT)
+    if (variant == SMOOTHED_300)
         def.settings.bucket_ns = FW_MS(10), def.settings.enforced_delay_ns = FW_MS(300);
+    def.settings.local_lag = variant != NATIVE_NEWEST;
     fw_out_of_sync is;
     fw_status status = fw_probe_stops(&def, &is, error);
     const double found[] = {is.mean_ms, is.deviation_ms, is.most_ms, is.for_good_percent};
@@ -34,7 +36,8 @@ const cli_study CLI_TOAST_SYNC = {
     "The thesis argues that Smoothed SCTP makes this time constant and equal to the enforced delay, if a "
     "lost key can be sent again before its bucket is read, and that SCTP's is shorter but varies. "
     "smoothed-300 has buckets of 10 ms and a delay of 300, enough for one retransmission; smoothed-sctp "
-    "adjusts itself.",
+    "adjusts itself. native guesses on for 90 ms after a sudden stop; native-newest has its playout off, as "
+    "suits such an object.",
     "network",
     "protocol",
     (const cli_figure_def[]){
@@ -44,7 +47,7 @@ const cli_study CLI_TOAST_SYNC = {
         {"for_good_percent", "stops after which the sites disagreed until the next movement", CLI_PLOTTED},
         {0}},
     .cases = (const char *const[]){"delay only", "jitter 10 ms", "and 10 % loss", NULL},
-    .variants = (const char *const[]){PROTOCOL_NAMES, "smoothed-300", NULL},
+    .variants = (const char *const[]){PROTOCOL_NAMES, "smoothed-300", "native-newest", NULL},
     .run = run_stops,
 };
 

@@ -42,13 +42,6 @@ bool fw_layout_valid(fw_layout layout)
            layout.decimals <= FW_MAX_DECIMALS && (layout.fields || layout.channels);
 }
 
-size_t fw_layout_values(fw_layout layout)
-{
-    size_t count = layout.channels;
-    for (unsigned i = 0; i < FW_FIELD_COUNT; i++) count += has(layout, i) ? FIELDS[i].count : 0;
-    return count;
-}
-
 size_t fw_layout_groups(fw_layout layout, uint8_t sizes[FW_MAX_GROUPS])
 {
     size_t count = 0;
@@ -62,6 +55,14 @@ size_t fw_layout_groups(fw_layout layout, uint8_t sizes[FW_MAX_GROUPS])
 void fw_record_copy(fw_record *to, const fw_record *from)
 {
     memcpy(to, from, offsetof(fw_record, values) + fw_layout_values(from->layout) * sizeof *from->values);
+}
+
+/* Copies of a known size are a few moves; others take several times as long. */
+static void copy_field(void *to, const void *from, size_t count)
+{
+    if (count == 3) memcpy(to, from, sizeof(fw_vec3));
+    else if (count == 4) memcpy(to, from, sizeof(fw_quat));
+    else memcpy(to, from, sizeof(double));
 }
 
 static bool normalise(double *quaternion)
@@ -92,7 +93,7 @@ bool fw_record_from_sample(fw_record *record, const fw_sample *sample)
     for (unsigned i = 0; i < BUTTONS; i++) {
         if (!has(layout, i)) continue;
         double values[4] = {0};
-        memcpy(values, (const char *)sample + FIELDS[i].offset, FIELDS[i].count * sizeof *values);
+        copy_field(values, (const char *)sample + FIELDS[i].offset, FIELDS[i].count);
         if (i == ORIENTATION && !normalise(values)) return false;
         if (!quantise(values, FIELDS[i].count, FIELDS[i].steps_per_unit, steps)) return false;
         steps += FIELDS[i].count;
@@ -118,8 +119,9 @@ static bool opposed(const int32_t *a, const int32_t *b)
 void fw_record_blend(const fw_record *a, const fw_record *b, double share, fw_sample *sample)
 {
     fw_layout layout = b->layout;
-    memset(sample, 0, offsetof(fw_sample, channels));
-    sample->orientation.w = 1;
+    sample->position_m = sample->velocity_m_per_s = sample->force_n = sample->torque_nm = (fw_vec3){0};
+    sample->orientation = (fw_quat){.w = 1};
+    sample->gripper = sample->buttons = 0;
     sample->fields = layout.fields;
     sample->channel_count = layout.channels;
 
@@ -132,7 +134,7 @@ void fw_record_blend(const fw_record *a, const fw_record *b, double share, fw_sa
         double values[4] = {0};
         mix(from, to, FIELDS[i].count, of_a, of_b, FIELDS[i].steps_per_unit, values);
         if (i != ORIENTATION || normalise(values))
-            memcpy((char *)sample + FIELDS[i].offset, values, FIELDS[i].count * sizeof *values);
+            copy_field((char *)sample + FIELDS[i].offset, values, FIELDS[i].count);
         at += FIELDS[i].count;
     }
     if (has(layout, BUTTONS)) sample->buttons = (uint32_t)(share < 1 ? a : b)->values[at++];

@@ -29,8 +29,15 @@ typedef struct {
 } fw_record;
 
 bool fw_layout_valid(fw_layout layout);
-size_t fw_layout_values(fw_layout layout);
 double fw_power_of_ten(unsigned decimals);
+
+static inline size_t fw_layout_values(fw_layout layout)
+{
+    /* For each choice of the first four fields, and of the last three. */
+    static const uint8_t FIRST[] = {0, 3, 4, 7, 3, 6, 7, 10, 3, 6, 7, 10, 6, 9, 10, 13},
+                         LAST[] = {0, 3, 1, 4, 1, 4, 2, 5};
+    return (size_t)layout.channels + FIRST[layout.fields & 15] + LAST[layout.fields >> 4 & 7];
+}
 
 static inline size_t fw_layout_field_values(fw_layout layout)
 {

@@ -6,12 +6,12 @@ enum { TRIES = 4 };
 
 void fw_snapshot_put(fw_snapshot *snapshot, const void *value, size_t size)
 {
-    uint64_t words[FW_SNAPSHOT_WORDS] = {0};
-    memcpy(words, value, size);
     uint64_t version = atomic_load_explicit(&snapshot->version, memory_order_relaxed) + 1;
-    for (size_t i = 0; i < FW_SNAPSHOT_WORDS; i++)
-        atomic_store_explicit(&snapshot->words[version % FW_SNAPSHOT_COPIES][i], words[i],
-                              memory_order_release);
+    for (size_t i = 0; i < size / sizeof version; i++) {
+        uint64_t word;
+        memcpy(&word, (const char *)value + i * sizeof word, sizeof word);
+        atomic_store_explicit(&snapshot->words[version % FW_SNAPSHOT_COPIES][i], word, memory_order_release);
+    }
     atomic_store_explicit(&snapshot->version, version, memory_order_release);
 }
 

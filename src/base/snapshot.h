@@ -14,6 +14,7 @@ typedef struct {
     _Atomic uint64_t words[FW_SNAPSHOT_COPIES][FW_SNAPSHOT_WORDS];
 } fw_snapshot;
 
+/* `size` is whole words. */
 void fw_snapshot_put(fw_snapshot *snapshot, const void *value, size_t size);
 void fw_snapshot_get(const fw_snapshot *snapshot, void *value, size_t size);
 

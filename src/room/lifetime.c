@@ -198,6 +198,7 @@ static bool add_transport(fw_site *site, const fw_site_def *def)
     const fw_transport_calls *calls = fw_transport_calls_for(def->protocol);
     fw_transport *transport = site->transport = calloc(1, calls->size);
     if (!transport) return false;
+    if (calls->scratch_size && !(transport->scratch = malloc(calls->scratch_size))) return false;
     transport->calls = calls;
     transport->protocol = def->protocol;
     transport->settings = def->settings;
@@ -214,7 +215,7 @@ fw_status fw_site_create_seeded(const fw_site_def *def, const uint8_t entropy[FW
     if (fw_site_def_check(def, error) != FW_OK) return FW_ERR_INVALID;
     fw_site *made = fw_reserve(1, sizeof *made);
     if (!made || !add_transport(made, def)) {
-        free(made);
+        fw_site_destroy(made);
         return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for a site");
     }
     fw_link_init(&made->link, &def->key, entropy, def->rekey_after_ns);
@@ -243,6 +244,7 @@ void fw_site_destroy(fw_site *site)
         free_end(number, site->ends.parcels.writers[number]);
         free_end(number, site->ends.parcels.readers[number]);
     }
+    if (site->transport) free(site->transport->scratch);
     free(site->transport);
     fw_link_wipe(&site->link);
     free(site);

@@ -60,7 +60,7 @@ void fw_site_receive(fw_site *site, int64_t now_ns, const fw_datagram *datagram)
     transport->carrying = fw_link_carries(link, now_ns);
 }
 
-static bool transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
+bool fw_site_next_datagram(fw_site *site, int64_t now_ns, fw_datagram *datagram)
 {
     fw_link *link = &site->link;
     fw_transport *transport = site->transport;
@@ -83,7 +83,7 @@ static bool transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
 bool fw_site_transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)
 {
     if (!fw_time_fits(now_ns)) return false;
-    if (transmit(site, now_ns, datagram)) return true;
+    if (fw_site_next_datagram(site, now_ns, datagram)) return true;
     fw_site_publish(site, now_ns); /* here, where it delays no packet */
     return false;
 }

@@ -55,6 +55,9 @@ fw_status fw_site_create_seeded(const fw_site_def *def, const uint8_t entropy[FW
  * processor's caches, which a millisecond of sleep has emptied. */
 void fw_site_rehearse(const fw_site *site);
 
+/* Network thread: fw_site_transmit(), but it leaves the status as it was. now_ns fits. */
+bool fw_site_next_datagram(fw_site *site, int64_t now_ns, fw_datagram *datagram);
+
 /* Network thread: makes the present state what fw_site_get_status() gives. */
 void fw_site_publish(fw_site *site, int64_t now_ns);
 

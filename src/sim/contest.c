@@ -177,12 +177,14 @@ static void stream(runner *self)
     const fw_contest_def *def = self->def;
     fw_side *sides = self->rig.pair.sides;
     for (int side = 0; side < 2; side++) sides[side].lane.offered_bytes = 0;
+    self->rig.pair.unwatched = true;
     uint64_t before = sides[0].lane.offered + sides[1].lane.offered;
     for (int64_t tick = 0; tick < def->ticks; run_until(self, (double)++tick)) {
         write_tick(self, tick);
         exchange(self, tick);
         read_tick(self, tick);
     }
+    fw_pair_watch(&self->rig.pair);
     fw_contest *result = self->result;
     double seconds = (double)def->ticks / def->hz;
     result->packets_per_s = (double)(sides[0].lane.offered + sides[1].lane.offered - before) / seconds;

@@ -62,11 +62,6 @@ fw_flight *fw_lane_take(fw_lane *lane, int64_t now_ns)
     return taken;
 }
 
-int64_t fw_lane_deadline(const fw_lane *lane)
-{
-    return lane->count ? lane->flights[0]->due_ns : FW_NEVER;
-}
-
 static int64_t traced_delay(const fw_net_trace *trace, int64_t now_ns)
 {
     int64_t at_ns = now_ns % trace->rows[trace->row_count - 1].time_ns;

@@ -3,6 +3,7 @@
 #ifndef FW_SIM_LANE_H
 #define FW_SIM_LANE_H
 
+#include "base/numbers.h"
 #include "feelwire/site.h"
 #include "files/net_trace.h"
 #include "sim/random.h"
@@ -52,7 +53,11 @@ void fw_lane_offer(fw_lane *lane, int64_t now_ns, const fw_address *from, const 
 
 /* Only the rate limit: when a packet offered now has passed it, or -1 if its queue is full. */
 int64_t fw_lane_pass_bottleneck(fw_lane *lane, int64_t now_ns, size_t size);
-int64_t fw_lane_deadline(const fw_lane *lane);
+
+static inline int64_t fw_lane_deadline(const fw_lane *lane)
+{
+    return lane->count ? lane->flights[0]->due_ns : FW_NEVER;
+}
 
 /* The next packet that has arrived by now_ns, for the caller to free(), or NULL. */
 fw_flight *fw_lane_take(fw_lane *lane, int64_t now_ns);

@@ -60,10 +60,10 @@ void fw_pair_free(fw_pair *pair)
     }
 }
 
-int64_t fw_pair_clock(const fw_pair *pair, int side)
+void fw_pair_watch(fw_pair *pair)
 {
-    const fw_side_def *def = &pair->sides[side].def;
-    return def->clock_start_ns + pair->now_ns + fw_round((double)pair->now_ns * def->clock_skew_ppm * 1e-6);
+    pair->unwatched = false;
+    for (int side = 0; side < 2; side++) fw_site_publish(pair->sides[side].site, fw_pair_clock(pair, side));
 }
 
 static void mix_into_hash(fw_pair *pair, const fw_datagram *datagram)
@@ -85,31 +85,36 @@ static void serve(fw_pair *pair, int side)
         memcpy(datagram.bytes, flight->bytes, flight->size);
         fw_site_receive(own->site, now_ns, &datagram);
     }
-    while (!own->frozen && fw_site_transmit(own->site, now_ns, &datagram)) {
+    while (!own->frozen && fw_site_next_datagram(own->site, now_ns, &datagram)) {
         mix_into_hash(pair, &datagram);
         fw_lane_offer(&own->lane, pair->now_ns, &own->address, &datagram.address, datagram.bytes,
                       datagram.size);
     }
 }
 
-static int64_t next_due(const fw_pair *pair, int side)
+static int64_t site_due_ns(const fw_pair *pair, int side)
 {
     const fw_side *own = &pair->sides[side];
-    int64_t arrival_ns = fw_lane_deadline(&pair->sides[!side].lane);
-    if (own->frozen) return arrival_ns;
-    return fw_min(arrival_ns,
-                  pair->now_ns + fw_max(fw_site_deadline(own->site) - fw_pair_clock(pair, side), 0));
+    return own->frozen ? FW_NEVER
+                       : pair->now_ns + fw_max(fw_site_deadline(own->site) - fw_pair_clock(pair, side), 0);
 }
 
 void fw_pair_run(fw_pair *pair, int64_t duration_ns)
 {
     int64_t end_ns = pair->now_ns + duration_ns;
+    int64_t own_ns[2] = {site_due_ns(pair, FW_CALLER), site_due_ns(pair, FW_LISTENER)},
+            served_ns[2] = {-1, -1};
     for (;;) {
-        int64_t due_ns[2] = {next_due(pair, FW_CALLER), next_due(pair, FW_LISTENER)};
+        int64_t due_ns[2] = {fw_min(own_ns[0], fw_lane_deadline(&pair->sides[1].lane)),
+                             fw_min(own_ns[1], fw_lane_deadline(&pair->sides[0].lane))};
         int side = due_ns[FW_LISTENER] < due_ns[FW_CALLER];
         if (due_ns[side] > end_ns) break;
         pair->now_ns = due_ns[side];
         serve(pair, side);
+        own_ns[side] = site_due_ns(pair, side);
+        if (!pair->sides[side].frozen) served_ns[side] = fw_pair_clock(pair, side);
     }
     pair->now_ns = end_ns;
+    for (int side = 0; side < 2 && !pair->unwatched; side++)
+        if (served_ns[side] >= 0) fw_site_publish(pair->sides[side].site, served_ns[side]);
 }

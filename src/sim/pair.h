@@ -2,6 +2,7 @@
 #ifndef FW_SIM_PAIR_H
 #define FW_SIM_PAIR_H
 
+#include "base/numbers.h"
 #include "sim/lane.h"
 
 enum { FW_CALLER, FW_LISTENER };
@@ -30,7 +31,8 @@ typedef struct {
     int64_t now_ns; /* true time, from 0 */
     fw_random random;
     fw_side sides[2];
-    uint64_t hash; /* of every datagram sent, and when */
+    uint64_t hash;  /* of every datagram sent, and when */
+    bool unwatched; /* saves the time of keeping the sites' statuses up to date */
 } fw_pair;
 
 /* The same network both ways, one key, and unrelated clocks. */
@@ -47,7 +49,14 @@ void fw_pair_free(fw_pair *pair);
 fw_status fw_pair_restart(fw_pair *pair, int side, fw_error *error);
 
 /* What that side's clock shows: the now_ns for its servo calls. */
-int64_t fw_pair_clock(const fw_pair *pair, int side);
+static inline int64_t fw_pair_clock(const fw_pair *pair, int side)
+{
+    const fw_side_def *def = &pair->sides[side].def;
+    return def->clock_start_ns + pair->now_ns + fw_round((double)pair->now_ns * def->clock_skew_ppm * 1e-6);
+}
+
+/* Ends `unwatched`, and brings the statuses up to date. */
+void fw_pair_watch(fw_pair *pair);
 
 /* Runs both network threads, and the network, for a while. */
 void fw_pair_run(fw_pair *pair, int64_t duration_ns);

@@ -8,7 +8,7 @@
 
 static const double WARM_UP_S = 1, WINDOW_S = 0.2, POSITION_BOUND_M = 0.25e-3, FORCE_SHARE = 0.1,
                     FORCE_FLOOR_N = 0.05;
-enum { MOST_LEAD = 20, FINE_STEPS = 20, SLACK_TICKS = 2 };
+enum { MOST_LEAD = 20, FINE_STEPS = 20, FINE_STRIDE = 4, SLACK_TICKS = 2 };
 
 /* What was written at some time, with one over the square of its bound on force. */
 typedef struct {
@@ -82,13 +82,18 @@ static double best_lag(const scorer *self, int64_t first, int64_t end, int64_t g
         double cost = whole_cost(self, first, end, lag, least);
         if (cost < least || (cost == least && lag < whole)) least = cost, whole = lag;
     }
-    double best = (double)whole;
-    for (int step = -FINE_STEPS; step <= FINE_STEPS; step++) {
-        double lag = (double)whole + (double)step / FINE_STEPS,
-               cost = fine_cost(self, first, end, lag, least);
-        if (cost < least || (cost == least && lag < best)) least = cost, best = lag;
+    /* Within a tick to either side: in strides, then step by step around the best of those. */
+    int best = 0;
+    for (int stride = FINE_STRIDE, reach = FINE_STEPS; stride > 0;
+         reach = stride - 1, stride /= FINE_STRIDE) {
+        for (int middle = best, step = middle - reach; step <= middle + reach; step += stride) {
+            double cost = step != middle && abs(step) <= FINE_STEPS
+                              ? fine_cost(self, first, end, (double)whole + (double)step / FINE_STEPS, least)
+                              : INFINITY;
+            if (cost < least || (cost == least && step < best)) least = cost, best = step;
+        }
     }
-    return best;
+    return (double)whole + (double)best / FINE_STEPS;
 }
 
 static void score_window(scorer *self, int64_t first, int64_t end)

@@ -1,23 +1,38 @@
 #include "sim/statistics.h"
 
 #include "base/numbers.h"
+#include "sim/random.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static int compare(const void *a, const void *b)
+/* Hoare's selection: puts the value of that rank in its place, with none larger before it. */
+static void select_rank(double *values, int64_t count, int64_t rank)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    for (int64_t low = 0, high = count - 1; low < high;) {
+        double pivot = values[low + (int64_t)(fw_random_bits(&(fw_random){(uint64_t)(low ^ high << 32)}) %
+                                              (uint64_t)(high - low + 1))];
+        int64_t left = low, right = high;
+        while (left <= right) {
+            while (values[left] < pivot) left++;
+            while (values[right] > pivot) right--;
+            if (left > right) break;
+            double swapped = values[left];
+            values[left++] = values[right], values[right--] = swapped;
+        }
+        if (right < rank) low = left;
+        if (rank < left) high = right;
+    }
 }
 
 double fw_quantile(double *values, size_t count, double share)
 {
     if (count == 0) return NAN;
-    qsort(values, count, sizeof *values, compare);
     double place = share * (double)(count - 1);
     size_t below = (size_t)place;
-    return below + 1 < count ? values[below] + (place - (double)below) * (values[below + 1] - values[below])
-                             : values[below];
+    select_rank(values, (int64_t)count, (int64_t)below);
+    double next = values[count - 1];
+    for (size_t i = below + 1; i < count; i++) next = values[i] < next ? values[i] : next;
+    return values[below] + (place - (double)below) * (next - values[below]);
 }
 
 /* The 97.5 % point. Past the table, Fisher's expansion is good to three decimals. */

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-/* Sorts the values, and interpolates between the two around a share of 0 to 1. NAN if there are none. */
+/* Reorders the values, and interpolates between the two around a share of 0 to 1. NAN if there are none. */
 double fw_quantile(double *values, size_t count, double share);
 
 /* Of the values that are not NAN. What cannot be told from so few is NAN. */

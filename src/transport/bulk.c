@@ -100,6 +100,8 @@ void fw_bulk_fill(fw_bulk *bulk, int64_t now_ns, const fw_outlook *outlook, bool
 int64_t fw_bulk_deadline(const fw_bulk *bulk, int64_t gate_ns)
 {
     int64_t deadline_ns = fw_parcels_deadline(bulk->parcels);
+    if (everybody(bulk) == UINT64_C(1) << MESSAGES && ready_ns(bulk, MESSAGES, false) == FW_NEVER)
+        return deadline_ns;
     unsigned next = whose_turn(bulk, everybody(bulk), bulk->prepared_ns, false);
     for (uint64_t among = everybody(bulk); among;) {
         unsigned who = fw_take_lowest(&among);

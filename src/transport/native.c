@@ -213,5 +213,5 @@ static void describe(fw_transport *transport, fw_site_status *status)
     status->samples_thinned = native->pace.counts.thinned;
 }
 
-const fw_transport_calls FW_NATIVE = {sizeof(fw_native), init,    on_frame, prepare, deadline, fill, pay,
-                                      restart,           describe};
+const fw_transport_calls FW_NATIVE = {sizeof(fw_native), 0,    init, on_frame, prepare,
+                                      deadline,          fill, pay,  restart,  describe};

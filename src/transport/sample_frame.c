@@ -5,9 +5,6 @@
 
 enum { USUAL_FIELDS = FW_POSITION | FW_FORCE, WAIT_BITS = 6, BASE_BITS = 8, FURTHEST_KNOT = 1024 };
 
-/* One group's values in every record of a frame. All arithmetic on them wraps at 32 bits. */
-typedef uint32_t columns[1 + FW_MAX_EARLIER][FW_CHANNELS_PER_GROUP];
-
 unsigned fw_sample_distance(const fw_sample_frame *frame, unsigned index)
 {
     if (frame->thinned) return (unsigned)(frame->records[0].number - frame->records[index].number);
@@ -100,37 +97,43 @@ static uint32_t sloped_step(const fw_sample_frame *frame, unsigned row, uint32_t
     return (uint32_t)(fw_wrap32(step_before) * (fw_sample_distance(frame, row) - b) / (b - a));
 }
 
-/* Smooth values, such as positions, are best coded by their change of slope, and noisy ones by their
- * plain steps. Each group takes whichever is narrower. */
-static void put_earlier(fw_bits_out *bits, const fw_sample_frame *frame, columns rows, size_t size)
+/* These code `size` values from `at` on in each row, with arithmetic that wraps at 32 bits. Smooth values,
+ * such as positions, are best coded by their change of slope, and noisy ones by their plain steps. Each group
+ * takes whichever is narrower. */
+static void put_earlier(fw_bits_out *bits, const fw_sample_frame *frame, const uint32_t *const *rows,
+                        size_t at, size_t size)
 {
-    uint32_t steps[FW_MAX_EARLIER * FW_CHANNELS_PER_GROUP] = {0}, bends[FW_COUNT(steps)];
-    size_t rest = 0;
-    for (unsigned row = 1; row <= frame->earlier; row++) {
-        for (size_t i = 0; i < size; i++) {
-            size_t at = (row - 1) * size + i;
-            steps[at] = rows[row][i] - rows[row - 1][i];
-            if (row > 1) bends[rest++] = steps[at] - sloped_step(frame, row, steps[at - size]);
-        }
-    }
+    uint32_t steps[FW_MAX_EARLIER * FW_CHANNELS_PER_GROUP], bends[FW_COUNT(steps)], of_steps = 0,
+                                                                                    of_bends = 0;
+    for (size_t i = 0; i < size; i++) steps[i] = rows[1][at + i] - rows[0][at + i];
     fw_put_run(bits, steps, size);
     if (frame->earlier == 1) return;
-    bool bent = fw_spread_bits(bends, rest) < fw_spread_bits(steps + size, rest);
-    fw_put_bits(bits, bent, 1);
-    fw_put_run(bits, bent ? bends : steps + size, rest);
+    size_t rest = 0;
+    for (unsigned row = 2; row <= frame->earlier; row++) {
+        for (size_t i = 0; i < size; i++, rest++) {
+            uint32_t step = steps[size + rest] = rows[row][at + i] - rows[row - 1][at + i];
+            bends[rest] = step - sloped_step(frame, row, steps[rest]);
+            of_steps |= fw_zigzag(step), of_bends |= fw_zigzag(bends[rest]);
+        }
+    }
+    fw_put_bits(bits, of_bends < of_steps, 1);
+    fw_put_run(bits, of_bends < of_steps ? bends : steps + size, rest);
 }
 
-static void get_earlier(fw_bits_in *bits, const fw_sample_frame *frame, columns rows, size_t size)
+static void get_earlier(fw_bits_in *bits, const fw_sample_frame *frame, uint32_t *const *rows, size_t at,
+                        size_t size)
 {
-    uint32_t steps[FW_MAX_EARLIER * FW_CHANNELS_PER_GROUP] = {0};
+    uint32_t steps[FW_MAX_EARLIER * FW_CHANNELS_PER_GROUP];
     fw_get_run(bits, steps, size);
-    bool bent = frame->earlier > 1 && fw_get_bits(bits, 1);
-    if (frame->earlier > 1) fw_get_run(bits, steps + size, (frame->earlier - 1) * size);
-    for (unsigned row = 1; row <= frame->earlier; row++) {
-        for (size_t i = 0; i < size; i++) {
-            size_t at = (row - 1) * size + i;
-            if (bent && row > 1) steps[at] += sloped_step(frame, row, steps[at - size]);
-            rows[row][i] = rows[row - 1][i] + steps[at];
+    for (size_t i = 0; i < size; i++) rows[1][at + i] = rows[0][at + i] + steps[i];
+    if (frame->earlier == 1) return;
+    bool bent = fw_get_bits(bits, 1);
+    uint32_t *step = steps + size;
+    fw_get_run(bits, step, (frame->earlier - 1) * size);
+    for (unsigned row = 2; row <= frame->earlier; row++) {
+        for (size_t i = 0; i < size; i++, step++) {
+            if (bent) *step += sloped_step(frame, row, *(step - size));
+            rows[row][at + i] = rows[row - 1][at + i] + *step;
         }
     }
 }
@@ -197,17 +200,17 @@ size_t fw_sample_frame_write(const fw_sample_frame *frame, const int32_t *base, 
     size_t newest_size = body->size + (bits.count + 7) / 8;
 
     if (frame->earlier > 0) {
-        columns rows = {{0}};
+        uint32_t times_us[FW_COUNT(frame->records)];
+        const uint32_t *rows[FW_COUNT(times_us)];
         for (unsigned row = 0; row <= frame->earlier; row++)
-            rows[row][0] = (uint32_t)(records[row].time_ns / 1000);
-        put_earlier(&bits, frame, rows, 1);
+            times_us[row] = (uint32_t)(records[row].time_ns / 1000), rows[row] = &times_us[row];
+        put_earlier(&bits, frame, rows, 0, 1);
+        for (unsigned row = 0; row <= frame->earlier; row++)
+            rows[row] = (const uint32_t *)records[row].values;
         uint8_t sizes[FW_MAX_GROUPS];
         for (size_t g = 0, at = 0, groups = fw_layout_groups(records[0].layout, sizes); g < groups;
-             at += sizes[g++]) {
-            for (unsigned row = 0; row <= frame->earlier; row++)
-                memcpy(rows[row], records[row].values + at, sizes[g] * sizeof(uint32_t));
-            put_earlier(&bits, frame, rows, sizes[g]);
-        }
+             at += sizes[g++])
+            put_earlier(&bits, frame, rows, at, sizes[g]);
     }
     fw_end_bits(&bits);
     return newest_size;
@@ -218,27 +221,26 @@ bool fw_sample_frame_read(fw_sample_frame *frame, fw_in *body)
     fw_record *records = frame->records;
     fw_bits_in bits = {.in = body};
     records[0].number = fw_get_bits(&bits, FW_NUMBER_BITS);
-    columns rows = {{fw_get_bits(&bits, FW_TIME_BITS)}};
-    records[0].time_ns = FW_US(rows[0][0]);
+    uint32_t times_us[FW_COUNT(frame->records)], *rows[FW_COUNT(times_us)];
+    times_us[0] = fw_get_bits(&bits, FW_TIME_BITS);
+    records[0].time_ns = FW_US(times_us[0]);
     frame->held_ms = fw_get_bits(&bits, 1) ? fw_get_bits(&bits, 32) : 0;
     get_manner(&bits, frame);
     if (!get_places(&bits, frame) || !get_newest(&bits, &records[0])) return false;
     if (frame->earlier == 0) return !body->failed;
 
-    get_earlier(&bits, frame, rows, 1);
+    for (unsigned row = 0; row <= frame->earlier; row++) rows[row] = &times_us[row];
+    get_earlier(&bits, frame, rows, 0, 1);
     for (unsigned row = 1; row <= frame->earlier; row++) {
-        int64_t step_us = fw_wrap32(rows[row][0] - rows[row - 1][0]);
+        int64_t step_us = fw_wrap32(times_us[row] - times_us[row - 1]);
         if (step_us >= 0) return false;
         records[row].time_ns = records[row - 1].time_ns + FW_US(step_us);
         records[row].layout = records[0].layout;
     }
+    for (unsigned row = 0; row <= frame->earlier; row++) rows[row] = (uint32_t *)records[row].values;
     uint8_t sizes[FW_MAX_GROUPS];
     for (size_t g = 0, at = 0, groups = fw_layout_groups(records[0].layout, sizes); g < groups;
-         at += sizes[g++]) {
-        memcpy(rows[0], records[0].values + at, sizes[g] * sizeof(uint32_t));
-        get_earlier(&bits, frame, rows, sizes[g]);
-        for (unsigned row = 1; row <= frame->earlier; row++)
-            memcpy(records[row].values + at, rows[row], sizes[g] * sizeof(uint32_t));
-    }
+         at += sizes[g++])
+        get_earlier(&bits, frame, rows, at, sizes[g]);
     return !body->failed;
 }

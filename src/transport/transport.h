@@ -9,7 +9,8 @@
 typedef struct fw_transport fw_transport;
 
 typedef struct {
-    size_t size; /* of the transport's own struct, which starts with an fw_transport */
+    size_t size;         /* of the transport's own struct, which starts with an fw_transport */
+    size_t scratch_size; /* of memory that need not be zeroed */
     void (*init)(fw_transport *transport);
     void (*on_frame)(fw_transport *transport, int64_t now_ns, uint8_t type, fw_in *body);
     /* While the link does not carry, it gives up the samples that wait. */
@@ -25,13 +26,14 @@ typedef struct {
     void (*describe)(fw_transport *transport, fw_site_status *status);
 } fw_transport_calls;
 
-/* The site zeroes it, sets the first five, and calls init. */
+/* The site zeroes it, sets the first six, and calls init. */
 struct fw_transport {
     const fw_transport_calls *calls;
     fw_protocol protocol;
     fw_protocol_settings settings;
     fw_ends *ends;
     const fw_path_model *path;
+    void *scratch;
 
     bool carrying;      /* set by the site: the link lets the transport send */
     bool wants_brisk;   /* read by the site: the link's reports should come at short intervals */

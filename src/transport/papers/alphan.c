@@ -29,7 +29,7 @@ static void init(fw_transport *transport)
                                             fw_alphan_sense,
                                             NULL};
     fw_alphan *alphan = (fw_alphan *)transport;
-    alphan->station.rules = &RULES;
+    fw_station_init(&alphan->station, &RULES);
     for (uint32_t stream = 0; stream < transport->settings.object_count; stream++) {
         uint32_t uid = transport->settings.objects[stream].uid;
         name(alphan, uid ^ alphan->from_wire[uid], stream ^ alphan->to_wire[stream]);

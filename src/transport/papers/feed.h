@@ -13,7 +13,7 @@ typedef struct {
     fw_record before, last; /* what its receiver predicts from */
 } fw_feed_stream;
 
-/* Zeroed, it is empty. */
+/* Zeroed, and given its pool, it is empty. */
 typedef struct {
     fw_update_list fresh; /* for the station to take */
     int64_t messages;

@@ -170,7 +170,7 @@ static void init(fw_transport *transport)
                                             .on_packet = on_packet,
                                             .on_timeout = on_timeout};
     light_tcp *self = (light_tcp *)transport;
-    self->station.rules = &RULES;
+    fw_station_init(&self->station, &RULES);
     self->trip_ns = FIRST_TIMEOUT_NS;
     self->station.status.timeout_ns = fw_round(FIRST_TIMEOUT_NS);
 }

@@ -50,7 +50,7 @@ static void init(fw_transport *transport)
 {
     static const fw_protocol_rules RULES = {
         .queue = queue, .ready_ns = ready_ns, .write = write_packet, .on_packet = on_packet};
-    ((fw_station *)transport)->rules = &RULES;
+    fw_station_init((fw_station *)transport, &RULES);
 }
 
 const fw_transport_calls FW_PLAIN_UDP = FW_STATION_CALLS(plain_udp, init);

@@ -185,7 +185,7 @@ static void init(fw_transport *transport)
 {
     static const fw_protocol_rules RULES = {queue,      ready_ns, write_packet, on_packet,
                                             on_timeout, tick,     passes};
-    ((fw_station *)transport)->rules = &RULES;
+    fw_station_init((fw_station *)transport, &RULES);
 }
 
 const fw_transport_calls FW_SCTP = FW_STATION_CALLS(sctp, init);

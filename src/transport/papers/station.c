@@ -7,6 +7,13 @@ enum { QUICK_RESENDS = 8, MOST_DOUBLINGS = 10 };
 static const int64_t LEAST_TIMEOUT_NS = FW_MS(2), SLOWED_TIMEOUT_NS = FW_SECONDS(1);
 static const double BURST_S = 0.001;
 
+void fw_station_init(fw_station *station, const fw_protocol_rules *rules)
+{
+    station->rules = rules;
+    station->feed.pool.slots = station->base.scratch;
+    station->arrivals = (fw_update_pool){.slots = station->feed.pool.slots + FW_POOL_UPDATES};
+}
+
 static bool is_message(const fw_update *update)
 {
     return update->key && fw_subject_of(update->object) <= FW_OF_EVENT;
@@ -116,8 +123,7 @@ void fw_station_restart(fw_transport *transport, int64_t now_ns)
     fw_intake_restart(&transport->ends->intake);
     fw_feed_restart(&station->feed, transport->ends, &station->timers);
     station->replies = (fw_update_list){0};
-    station->arrivals.used = station->arrivals.touched = station->written_size = 0;
-    station->arrivals.spare = NULL;
+    station->written_size = 0;
     station->tick_ns = 0;
     station->used = false;
     memset(station + 1, 0, transport->calls->size - sizeof *station);

@@ -48,13 +48,15 @@ struct fw_station {
     fw_update_pool arrivals;
 };
 
-/* The transport's calls, for a protocol's struct and its init, which sets `rules`. */
+/* The transport's calls, for a protocol's struct and its init, which calls fw_station_init(). */
 #define FW_STATION_CALLS(type, init)                                                                         \
     {                                                                                                        \
-        sizeof(type), init, fw_station_on_frame, fw_station_prepare, fw_station_deadline, fw_station_fill,   \
-            fw_station_pay, fw_station_restart, fw_station_describe                                          \
+        sizeof(type), sizeof(fw_update) * 2 * FW_POOL_UPDATES, init, fw_station_on_frame,                    \
+            fw_station_prepare, fw_station_deadline, fw_station_fill, fw_station_pay, fw_station_restart,    \
+            fw_station_describe                                                                              \
     }
 
+void fw_station_init(fw_station *station, const fw_protocol_rules *rules);
 void fw_station_on_frame(fw_transport *transport, int64_t now_ns, uint8_t type, fw_in *body);
 void fw_station_prepare(fw_transport *transport, int64_t now_ns);
 int64_t fw_station_deadline(const fw_transport *transport);

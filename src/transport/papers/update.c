@@ -6,14 +6,15 @@
 
 void fw_update_clear(fw_update *update)
 {
-    memset(update, 0, offsetof(fw_update, payload));
+    static const fw_update EMPTY;
+    memcpy(update, &EMPTY, offsetof(fw_update, payload)); /* plain moves, where memset() has a slow start */
 }
 
 fw_update *fw_pool_take(fw_update_pool *pool)
 {
     if (!fw_pool_has(pool, 0)) return NULL;
     fw_update *update = pool->spare ? pool->spare : &pool->slots[pool->touched++];
-    pool->spare = update->next;
+    if (pool->spare) pool->spare = update->next;
     pool->used++;
     fw_update_clear(update);
     return update;

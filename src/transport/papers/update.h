@@ -69,11 +69,11 @@ struct fw_update {
 /* Empties all but the payload. */
 void fw_update_clear(fw_update *update);
 
-/* Zeroed, it is full. A slot's memory is not touched until it is needed. */
+/* Start it with its slots alone. A slot's memory is not touched until it is needed. */
 typedef struct {
     size_t used, touched;
     fw_update *spare;
-    fw_update slots[FW_POOL_UPDATES];
+    fw_update *slots; /* FW_POOL_UPDATES of them */
 } fw_update_pool;
 
 static inline bool fw_pool_has(const fw_update_pool *pool, size_t reserved)
