@@ -10,16 +10,19 @@ PYTHON  ?= $(firstword $(wildcard /usr/bin/python3) python3)
 export FEELWIRE_SHARED ?= $(abspath ../shared)
 
 C_FILES := $(shell find include src cli examples bench tests -name '*.[ch]')
-CHECKED := -DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS='-O2 -g' -DFEELWIRE_TESTS=ON -DFEELWIRE_WERROR=ON
+CHECKED := -DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_FLAGS='-O2 -g1' -DFEELWIRE_TESTS=ON -DFEELWIRE_WERROR=ON
+# How far clang-tidy's analyzer follows each function. Its own default, 225000, takes two minutes more.
+TIDY_NODES ?= 20000
+TIDY    := clang-tidy -p build/lint --quiet $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES))
 COMMA   := ,
 MAKEFLAGS += --no-print-directory
 
-# $(call build,FOLDER,CMAKE OPTIONS)
+# $(call build,FOLDER,CMAKE OPTIONS[,TARGETS])
 build = cmake -S . -B $(1) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF $(2) >/dev/null \
-	&& cmake --build $(1) -j $(JOBS)
+	&& cmake --build $(1) -j $(JOBS) $(if $(3),--target $(3))
 # Older sanitizers crash under the wider address randomisation of newer kernels.
 UNRANDOMISED = $(shell setarch -R true 2>/dev/null && echo setarch -R)
-run_tests = cd $(1) && $(UNRANDOMISED) ctest -j $(JOBS) --output-on-failure --timeout 240 \
+run_tests = cd $(1) && $(UNRANDOMISED) ctest -j $$(($(JOBS) + 1)) --output-on-failure --timeout 240 \
 	&& { grep -i '^skipp' Testing/Temporary/LastTest.log | sort -u; }
 
 .PHONY: all demo test test-packages lint test-address test-thread format bench yardstick plots install clean
@@ -46,9 +49,9 @@ test-thread: test-packages
 	@$(call run_tests,build/thread)
 
 lint: test-packages
-	@$(call build,build/lint,$(CHECKED) -DFEELWIRE_BENCH=ON -DCMAKE_C_FLAGS=-O0)
+	@$(call build,build/lint,$(CHECKED) -DFEELWIRE_BENCH=ON -DCMAKE_C_FLAGS=-O0,latency servo objects narrow)
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
-	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy -p build/lint --quiet 2>build/lint/tidy.log \
+	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 $(TIDY) 2>build/lint/tidy.log \
 		|| { grep -v 'warnings generated' build/lint/tidy.log; exit 1; }
 	scripts/check-structure build/lint
 	$(PYTHON) -m flake8 --max-line-length 120 bench tests

@@ -7,7 +7,8 @@ if(NOT EXISTS ${locales})
   file(MAKE_DIRECTORY ${locales})
   execute_process(COMMAND localedef -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8 ERROR_QUIET)
 endif()
-set(environment LOCPATH=${locales} FEELWIRE_BUILD=${PROJECT_BINARY_DIR} FEELWIRE_SOURCE=${PROJECT_SOURCE_DIR})
+set(environment LOCPATH=${locales} FEELWIRE_BUILD=${PROJECT_BINARY_DIR} FEELWIRE_SOURCE=${PROJECT_SOURCE_DIR}
+                FEELWIRE_SANITIZE=${FEELWIRE_SANITIZE})
 
 add_library(test_support STATIC world.c tap.c)
 target_include_directories(test_support PUBLIC .)
@@ -29,4 +30,4 @@ foreach(source ${sources})
   endif()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
-set_tests_properties(test_touch test_playout PROPERTIES COST 100) # the longest start first
+set_tests_properties(test_cli test_compare test_touch test_congestion PROPERTIES COST 100) # the longest start first

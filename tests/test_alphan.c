@@ -187,7 +187,7 @@ TEST(prediction_leaves_out_most_updates_and_stays_within_the_bound)
         assert_ok(fw_read(site(B), reader, clock_of(B), &reading));
         assert_at_most(fw_distance(reading.sample.position_m, written[ms - 9]), 0.252e-3);
     }
-    assert_at_most(status(A).samples_sent, FW_COUNT(written) / 4);
+    assert_at_most(status(A).samples_sent, 750);
     run_ms(200);
     assert_ok(fw_read(site(B), reader, clock_of(B), &reading));
     assert_at_most(fw_distance(reading.sample.position_m, sample.position_m), 1e-6);

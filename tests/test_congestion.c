@@ -12,7 +12,7 @@ static void begin(fw_lane_def path, double rate_kbit, size_t streams)
 
 TEST(a_narrowed_link_is_drained_in_a_second_and_taken_back_in_three)
 {
-    for (uint64_t seed = 0; seed < 3; seed++) {
+    for (uint64_t seed = 0; seed < 3; seed += STRIDE) {
         fw_lane_def path = network(25 * (double)seed, 0, 0);
         fw_narrowing trial = fw_trial_narrowing(&crowd, seed, &path, 1);
         assert_at_most(fmax(trial.queue_soon_ms, trial.queue_later_ms), 15);

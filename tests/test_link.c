@@ -83,7 +83,7 @@ TEST(a_stream_resumes_after_outages_of_any_length)
     world_link(1, network(20, 5, 0));
     fw_writer writer = open_writer(0);
     fw_reader reader = open_reader(0, FW_PLAYOUT_ADAPTIVE, 0);
-    for (size_t i = 0; i < FW_COUNT(OUTAGES_MS); i++) {
+    for (size_t i = 0; i < FW_COUNT(OUTAGES_MS); i += STRIDE) {
         set_network(network(20, 5, 1));
         for (int tick = 0; tick < 4 * OUTAGES_MS[i]; tick++, run_ms(0.25)) write_ramp(writer);
         set_network(network(20, 5, 0));

@@ -146,13 +146,13 @@ TEST(a_flood_of_large_events_delays_no_sample)
     fw_writer writer = open_writer(0);
     fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
     uint32_t sent = 0, next = 0;
-    for (int tick = 0; tick < 9000; tick++, run_ms(1)) {
+    for (int tick = 0; tick < 9000 / STRIDE; tick++, run_ms(1)) {
         while (send_numbered(sent, FW_MAX_EVENT_BYTES) == FW_OK) sent++;
         write_ramp(writer);
         take_events(&next);
         if (fw_read(site(B), reader, clock_of(B), &reading) == FW_OK) assert_near(lag_ms(&reading), 20, 0.01);
     }
-    assert_true(next > 1500);
+    assert_true(next > 1500 / STRIDE);
 }
 
 TEST(on_a_narrow_link_a_flood_takes_only_what_the_samples_leave)

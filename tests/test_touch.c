@@ -117,7 +117,7 @@ TEST(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_and_releas
 TEST(letting_go_at_full_force_makes_no_energy)
 {
     const fw_device_model strong = {"strong", {.mass_kg = 0.2, .max_force_n = 20}, 0, 0.5};
-    for (size_t model = 0; model <= FW_DEVICE_MODELS; model++) {
+    for (size_t model = 0; model <= FW_DEVICE_MODELS; model += STRIDE) {
         const fw_device_model *one = model < FW_DEVICE_MODELS ? &fw_device_models[model] : &strong;
         for (int variant = 0; variant < 6; variant += STRIDE) {
             hold(1, network(5 * (variant % 3), 0, 0), (fw_device_model[]){*one, *one}, "firm", 0);
@@ -183,7 +183,7 @@ TEST(each_hand_feels_the_other_in_three_axes)
 
 TEST(no_drift_is_left_after_loss_jitter_and_an_outage)
 {
-    for (uint64_t seed = 0; seed < 4; seed++) {
+    for (uint64_t seed = STRIDE > 1; seed < 4; seed += STRIDE) {
         fw_lane_def bad = network(40, 20, 0.3);
         bad.outage_at_ns = FW_SECONDS(3);
         bad.outage_ns = FW_MS(700 * seed);
@@ -199,7 +199,7 @@ TEST(no_drift_is_left_after_loss_jitter_and_an_outage)
 
 TEST(devices_that_start_50_mm_apart_are_drawn_together_gently)
 {
-    for (size_t model = 0; model < FW_DEVICE_MODELS; model++) {
+    for (size_t model = 0; model < FW_DEVICE_MODELS; model += STRIDE) {
         hold_alike(network(25, 0, 0), fw_device_models[model].name, "firm", 0.05);
         assert_at_most(rest_for(0.15), 0.5);
         assert_between(rest_for(4), 0.5, 2.6);
@@ -387,14 +387,14 @@ TEST(a_million_ticks_with_everything_stalled_allocate_nothing)
     write_ramp(writer);
     run_ms(20);
     size_t before = allocations, full = 0;
-    for (int i = 0; i < 1000000; i++, world.now_ns += FW_MS(1)) {
+    for (int i = 0; i < 1000000 / STRIDE; i++, world.now_ns += FW_MS(1)) {
         fw_couple(site(A), clock_of(A), ends[A].aim_m, &sample.force_n);
         assert_ok(fw_write(site(A), writer, clock_of(A), &sample));
         assert_ok(fw_read(site(B), reader, clock_of(B), &reading));
         full += fw_send_event(site(A), clock_of(A), "", 0) == FW_ERR_FULL;
     }
     assert_true(before > 0 && allocations == before && fw_length(sample.force_n) == 0);
-    assert_int_equal(full, 1000000 - FW_MAX_PENDING_MESSAGES);
+    assert_int_equal(full, 1000000 / STRIDE - FW_MAX_PENDING_MESSAGES);
 }
 
 TEST(thin_coupling_feels_alike_on_a_fifth_of_the_bytes)

@@ -25,10 +25,10 @@ enum { A = FW_CALLER, B = FW_LISTENER };
     }
 #define CASE cmocka_unit_test
 
-/* A simulation has one thread, so the thread sanitizer, at ten times the cost, takes only every fifth of its
+/* A simulation has one thread, so the thread sanitizer, at ten times the cost, takes only every tenth of its
  * cases. */
 #ifdef __SANITIZE_THREAD__
-enum { STRIDE = 5 };
+enum { STRIDE = 10 };
 #else
 enum { STRIDE = 1 };
 #endif

@@ -15,6 +15,14 @@ static const int64_t PATIENCE_NS =
 
 enum { OVERWRITTEN_SOON = 16 }; /* samples, at the old end of a history */
 
+/* The path's own delay is no buffer's doing, so it may exceed the limit. */
+static int64_t capped(const fw_playout *playout, const fw_inflow *inflow, int64_t transit_ns)
+{
+    int64_t limit_ns = playout->max_lag_ns + playout->at.local_ns - playout->at.time_ns;
+    return fw_min(transit_ns,
+                  fw_max(limit_ns, atomic_load_explicit(&inflow->recent_ns, memory_order_acquire)));
+}
+
 static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow)
 {
     int64_t fastest_ns = atomic_load_explicit(&inflow->fastest_ns, memory_order_acquire);
@@ -23,16 +31,17 @@ static int64_t wanted_transit(const fw_playout *playout, const fw_inflow *inflow
         int64_t recent_ns = atomic_load_explicit(&inflow->recent_ns, memory_order_acquire);
         return (recent_ns > fastest_ns + playout->buffer_ns ? recent_ns : fastest_ns) + playout->buffer_ns;
     }
-    int64_t capped_ns = playout->max_lag_ns + playout->at.local_ns - playout->at.time_ns;
-    return fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire),
-                  fw_within(capped_ns, fastest_ns, fastest_ns + FW_MAX_BUFFER_NS));
+    return capped(playout, inflow,
+                  fw_min(atomic_load_explicit(&inflow->wanted_ns, memory_order_acquire),
+                         fastest_ns + FW_MAX_BUFFER_NS));
 }
 
 /* Real samples a little late are truer than a running guess, so a rise in delay is followed at once, long
  * before the tuner would believe it, and left again as soon as it is over. */
 static int64_t trail(fw_playout *playout, const fw_inflow *inflow, int64_t wanted_ns)
 {
-    int64_t latest_ns = atomic_load_explicit(&inflow->latest_ns, memory_order_acquire);
+    int64_t latest_ns =
+        capped(playout, inflow, atomic_load_explicit(&inflow->latest_ns, memory_order_acquire));
     int64_t late_from_ns =
         playout->trailing ? wanted_ns : fw_max(wanted_ns, playout->transit_ns) + TRAIL_IF_LATE_NS;
     playout->hurrying |= playout->trailing;

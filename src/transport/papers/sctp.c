@@ -148,7 +148,7 @@ static void on_packet(fw_station *station, int64_t now_ns, fw_in *packet)
     sctp *self = (sctp *)station;
     uint64_t kind = fw_get_uint(packet, 1), number = fw_get_uint(packet, 4);
     if (kind == WISH && !packet->failed)
-        self->smoothing.far = (fw_smoothing_wish){fw_min((int64_t)number >> 16, 1000), number & 0xffff};
+        self->smoothing.far = (fw_smoothing_wish){fw_min((int64_t)number >> 16, 1000), (uint16_t)number};
     fw_get_uint(packet, 1); /* the key status, which the update message repeats */
     if (kind == UPDATE) on_update(self, now_ns, number, packet);
     if (kind == ACKNOWLEDGEMENT) on_acknowledgement(self, number, packet);
