@@ -22,6 +22,8 @@ void cli_add_protocol_options(cli_syntax *syntax, cli_protocol *protocol, bool c
          .low = 8, .high = 1e8},
         {"single-buffer", "KEYS", "alphan: one buffer, which blocks at so many unacknowledged keys",
          .number = &protocol->single_buffer, .low = 1, .high = 1e9, .whole = true},
+        {"strict-order", NULL, "alphan: drop every overtaken update, even if it is in time",
+         .flag = &protocol->strict_order},
         {"key-timeout", "MS", "both SCTPs: fixed, instead of twice the round trip",
          .number = &protocol->key_timeout_ms, .low = 1, .high = 10000},
         {"bucket", "MS", "smoothed-sctp: fixed, instead of self-adjusting", .number = &protocol->bucket_ms,
@@ -77,6 +79,7 @@ fw_status cli_protocol_settle(cli_protocol *protocol, fw_error *error)
     settings->send_kbit_per_s = protocol->send_kbit;
     settings->single_buffer = protocol->single_buffer > 0;
     if (settings->single_buffer) settings->single_queue_size = (uint32_t)protocol->single_buffer;
+    settings->strict_order = protocol->strict_order;
     settings->key_timeout_ns = FW_MS(protocol->key_timeout_ms);
     settings->bucket_ns = FW_MS(protocol->bucket_ms);
     settings->enforced_delay_ns = FW_MS(protocol->enforced_delay_ms);

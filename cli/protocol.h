@@ -7,6 +7,7 @@
 typedef struct {
     const char *name, *haml_path;
     double participant, send_kbit, key_timeout_ms, bucket_ms, enforced_delay_ms, single_buffer;
+    bool strict_order;
 
     /* Set by cli_protocol_settle(). */
     fw_protocol protocol;

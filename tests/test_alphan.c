@@ -59,6 +59,26 @@ TEST(a_late_key_is_a_message_but_does_not_take_the_stream_back)
     assert_true(fw_read(site(B), reader, clock_of(B), &reading) == FW_OK && reading.sample.position_m.x == 2);
 }
 
+TEST(local_lag_puts_overtaken_updates_in_order_unless_that_is_turned_off)
+{
+    fw_protocol_settings settings = fw_protocol_settings_default();
+    for (unsigned strict = 0; strict < 2; strict++) {
+        settings.strict_order = strict;
+        tap_link(FW_PROTOCOL_ALPHAN, &settings, 10);
+        fw_writer writer = open_writer(0);
+        open_reader(0, FW_PLAYOUT_ADAPTIVE, 0);
+        tapped updates[3];
+        for (int i = 0; i < 3; i++, world.now_ns += FW_MS(1))
+            write_ramp(writer), assert_true(tap_next(A, &updates[i]));
+        tap_pass(A, &updates[2]), tap_pass(A, &updates[1]);
+        run_ms(20);
+        tap_pass(A, &updates[0]);
+        run_ms(200);
+        assert_true(status(B).samples_received == 2U - strict &&
+                    protocol_status(B).updates_overtaken == 1U + strict);
+    }
+}
+
 /* Streams 0 to 2 each write three keys that are lost. */
 static int keys_sent(const fw_protocol_settings *settings)
 {
@@ -232,7 +252,8 @@ TEST(sites_must_agree_on_uids_which_may_be_any)
     assert_int_equal(status(A).trouble, FW_ERR_PROTOCOL);
 }
 
-RUN_TESTS(CASE(the_timeout_grows_with_each_retransmission_up_to_the_limit),
+RUN_TESTS(CASE(local_lag_puts_overtaken_updates_in_order_unless_that_is_turned_off),
+          CASE(the_timeout_grows_with_each_retransmission_up_to_the_limit),
           CASE(one_acknowledgement_stands_for_older_keys_which_are_then_rejected),
           CASE(a_late_key_is_a_message_but_does_not_take_the_stream_back),
           CASE(a_full_buffer_drops_its_oldest_key_but_the_single_one_blocks),

@@ -367,7 +367,7 @@ static void cross_wraps(fw_protocol protocol)
 
 TEST(sequence_numbers_and_timestamps_wrap)
 {
-    for (fw_protocol protocol = FW_PROTOCOL_ALPHAN; protocol < FW_PROTOCOL_COUNT; protocol += STRIDE)
+    for (fw_protocol protocol = FW_PROTOCOL_ALPHAN; protocol < FW_PROTOCOL_COUNT; protocol++)
         cross_wraps(protocol);
 }
 
@@ -390,4 +390,4 @@ RUN_TESTS(CASE(each_keeps_its_promises_and_no_others),
           CASE(a_site_that_takes_no_messages_stops_the_sender_and_loses_none),
           CASE(a_new_far_site_gets_what_is_pending_and_every_object), CASE(coupling_is_felt_and_safe_on_each),
           CASE(the_widest_stream_and_the_longest_event_cross_each),
-          CASE(sequence_numbers_and_timestamps_wrap), CASE(sites_with_different_protocols_say_so))
+          LONG_CASE(sequence_numbers_and_timestamps_wrap), CASE(sites_with_different_protocols_say_so))

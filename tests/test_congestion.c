@@ -130,9 +130,9 @@ TEST(streams_too_many_even_when_thin_give_up_their_bound)
 }
 
 RUN_TESTS(CASE(a_narrowed_link_is_drained_in_a_second_and_taken_back_in_three),
-          CASE(two_flows_share_a_bottleneck), CASE(beside_a_download_a_stream_keeps_its_thin_rate),
+          LONG_CASE(two_flows_share_a_bottleneck), LONG_CASE(beside_a_download_a_stream_keeps_its_thin_rate),
           CASE(random_loss_jitter_and_a_longer_route_are_not_congestion),
-          CASE(repeats_go_first_then_packet_rate_then_low_priorities_then_precision),
-          CASE(a_full_pipe_takes_what_a_stream_leaves_and_hardly_queues),
+          LONG_CASE(repeats_go_first_then_packet_rate_then_low_priorities_then_precision),
+          LONG_CASE(a_full_pipe_takes_what_a_stream_leaves_and_hardly_queues),
           CASE(a_delay_that_swings_is_not_congestion),
-          CASE(streams_too_many_even_when_thin_give_up_their_bound))
+          LONG_CASE(streams_too_many_even_when_thin_give_up_their_bound))

@@ -108,7 +108,7 @@ TEST(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_and_releas
     const fw_device_model light = fw_device_models[0], heavy = fw_device_models[FW_DEVICE_MODELS - 1];
     const fw_device_model pairs[][2] = {{light, light}, {heavy, heavy}, {light, heavy}};
     for (size_t pair = 0; pair < FW_COUNT(pairs); pair++)
-        for (size_t delay = STRIDE > 1 ? pair + 1 : 0; delay < FW_COUNT(DELAYS_MS); delay += STRIDE)
+        for (size_t delay = 0; delay < FW_COUNT(DELAYS_MS); delay++)
             for (int released = 0; released <= 2; released++)
                 check_stable(pairs[pair], DELAYS_MS[delay], released);
 }
@@ -415,14 +415,14 @@ TEST(thin_coupling_feels_alike_on_a_fifth_of_the_bytes)
     assert_at_most(bytes[0], bytes[1] / 5);
 }
 
-RUN_TESTS(CASE(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_and_released),
-          CASE(letting_go_at_full_force_makes_no_energy), CASE(stable_at_other_servo_rates),
+RUN_TESTS(LONG_CASE(stable_from_0_to_300_ms_on_the_lightest_and_heaviest_device_held_and_released),
+          CASE(letting_go_at_full_force_makes_no_energy), LONG_CASE(stable_at_other_servo_rates),
           CASE(passive_on_any_network), CASE(each_hand_feels_the_other_in_three_axes),
           CASE(no_drift_is_left_after_loss_jitter_and_an_outage),
           CASE(devices_that_start_50_mm_apart_are_drawn_together_gently),
           CASE(junk_at_the_start_is_never_sent),
           CASE(force_fades_within_100_ms_of_a_cut_or_a_far_stall_and_ramps_back),
-          CASE(a_blackout_one_way_frees_both_hands_and_heals), CASE(a_restarted_far_site_causes_no_jolt),
+          LONG_CASE(a_blackout_one_way_frees_both_hands_and_heals), CASE(a_restarted_far_site_causes_no_jolt),
           CASE(a_bad_position_or_time_lets_the_force_down_softly), CASE(one_bad_time_makes_no_step),
           CASE(force_fades_in_time_on_a_servo_clock_that_has_fallen_behind),
           CASE(an_encoder_that_jumps_moves_nobody_abruptly),

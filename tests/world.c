@@ -22,6 +22,13 @@ void check_contains(const char *text, const char *part, const char *file, int li
     _fail(file, line);
 }
 
+void skip_long_case(void **state)
+{
+    (void)state;
+    print_message("skipped: a long simulation of one thread, which the other sanitizers run\n");
+    skip();
+}
+
 fw_lane_def network(double delay_ms, double jitter_ms, double loss)
 {
     return (fw_lane_def){.delay_ns = FW_MS(delay_ms), .jitter_ns = FW_MS(jitter_ms), .loss = loss};

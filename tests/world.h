@@ -26,12 +26,17 @@ enum { A = FW_CALLER, B = FW_LISTENER };
 #define CASE cmocka_unit_test
 
 /* A simulation has one thread, so the thread sanitizer, at ten times the cost, takes only every tenth of its
- * cases. */
+ * cases, and leaves the longest that have only one to the other sanitizers. */
 #ifdef __SANITIZE_THREAD__
 enum { STRIDE = 10 };
 #else
 enum { STRIDE = 1 };
 #endif
+#define LONG_CASE(name)                                                                                      \
+    {                                                                                                        \
+#name, STRIDE == 1 ? (name) : skip_long_case, NULL, NULL, NULL                                       \
+    }
+void skip_long_case(void **state);
 
 #define assert_ok(call) assert_int_equal(call, FW_OK)
 #define assert_between(value, low, high)                                                                     \

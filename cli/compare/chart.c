@@ -46,7 +46,7 @@ typedef struct {
 
 static axis make_axis(const cli_chart *chart, double from, double to)
 {
-    double low = 0, high = 0;
+    double low = 0, high = chart->reach;
     for (size_t s = 0; s < chart->count; s++)
         for (const fw_summary *point = chart->series[s].points;
              point < chart->series[s].points + chart->points; point++)
@@ -113,7 +113,10 @@ static double x_of(const cli_chart *chart, size_t point)
 
 static void print_line(const cli_chart *chart, const cli_series *series, const axis *up, FILE *to)
 {
-    fprintf(to, "<g stroke='%s' fill='%s'><path fill='none' stroke-width='2'%s d='", colour_of(series),
+    /* Each is shifted a little, so that equal ones can all be seen. */
+    fprintf(to, "<g transform='translate(%.1f)' ",
+            4 * ((double)(series - chart->series) - (double)(chart->count - 1) / 2));
+    fprintf(to, "stroke='%s' fill='%s'><path fill='none' stroke-width='2'%s d='", colour_of(series),
             colour_of(series), series->dashed ? " stroke-dasharray='6 5'" : "");
     for (size_t i = 0; i < chart->points; i++)
         if (!isnan(series->points[i].mean))
@@ -122,7 +125,7 @@ static void print_line(const cli_chart *chart, const cli_series *series, const a
     fputs("'/>", to);
     for (size_t i = 0; i < chart->points; i++) {
         double x = x_of(chart, i), mean = series->points[i].mean, margin = margin_of(&series->points[i]);
-        if (!isnan(mean)) fprintf(to, "<circle cx='%.1f' cy='%.1f' r='2'/>", x, place(up, mean));
+        if (!isnan(mean)) fprintf(to, "<circle cx='%.1f' cy='%.1f' r='2.5'/>", x, place(up, mean));
         if (margin > 0)
             fprintf(to, "<path d='M%.1f %.1fh6m-3 0V%.1fm-3 0h6' fill='none'/>", x - 3,
                     place(up, mean - margin), place(up, mean + margin));

@@ -20,6 +20,7 @@ typedef struct {
     const cli_series *series;
     size_t count, points;
     const char *const *x_names; /* NULL: the points are numbered from 1 */
+    double reach;               /* the axis goes at least this far, so that several plots can share a scale */
 } cli_chart;
 
 void cli_print_chart(const cli_chart *chart, FILE *to);

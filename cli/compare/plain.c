@@ -20,11 +20,11 @@ static const cli_figure_def FIGURES[] = {
     {"position_p99_um", "the error of position, at the 99th percentile", CLI_PLOTTED},
     {"force_p99_mN", "the error of force, at the 99th percentile", CLI_LISTED},
     {"event_p50_ms", "the median time from sending to reading, of the events that came", CLI_LISTED},
-    {"event_p99_ms", "the 99th percentile of that time, of the events that came", CLI_PLOTTED},
+    {"event_p99_ms", "time from sending to reading, of those that came; 99th percentile", CLI_PLOTTED},
     {"events_lost_percent", "events that never came", CLI_PLOTTED},
     {"event_faults", "events lost, or read at another place in line than they were sent", CLI_LISTED},
     {"key_p50_ms", "the median time until a key, or a later one of its stream, was read", CLI_LISTED},
-    {"key_p99_ms", "time until a key, or a later one of its stream, was read; 99th percentile", CLI_PLOTTED},
+    {"key_p99_ms", "time until a key or a later one was read; 99th percentile", CLI_PLOTTED},
     {"keys_lost_percent", "keys that were never read: lost, superseded or late", CLI_PLOTTED},
     {"kbit_per_s", "both directions, with IP and UDP headers and the link's envelope", CLI_PLOTTED},
     {"bare_kbit_per_s", "the same without the envelope's 20 bytes a packet", CLI_LISTED},
@@ -183,8 +183,8 @@ static json_t *describe_traffic(const cli_plain *plain)
     const fw_contest_def *contest = &plain->contest;
     const cli_protocol *settings = &plain->settings;
     char text[4096] = "", options[2048] = "";
-    fw_text_append(options, sizeof options, "%s%s", contest->thin ? " --thin" : "",
-                   contest->incremental ? " --incremental" : "");
+    fw_text_append(options, sizeof options, "%s%s%s", settings->strict_order ? " --strict-order" : "",
+                   contest->thin ? " --thin" : "", contest->incremental ? " --incremental" : "");
     if (settings->haml_path) fw_text_append(options, sizeof options, " --haml %s", settings->haml_path);
     tell_setting(options, sizeof options, "send-rate", settings->send_kbit);
     tell_setting(options, sizeof options, "single-buffer", settings->single_buffer);

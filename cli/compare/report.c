@@ -9,7 +9,7 @@
 enum { MOST_SERIES = 16, AXIS_LETTERS = 56 };
 
 static const char STYLE[] =
-    "body{font:15px/1.45 system-ui,sans-serif;color:#1b1b1b;background:#fff;max-width:62rem;margin:2rem "
+    "body{font:15px/1.45 system-ui,sans-serif;color:#1b1b1b;background:#fff;max-width:68rem;margin:2rem "
     "auto;padding:0 1rem}"
     "h2{margin-top:2rem}h3{font-size:1rem;margin:1.5rem 0 .4rem}"
     ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr));gap:1.5rem 2rem}"
@@ -63,7 +63,7 @@ static void plot_figure(const cli_sweep *sweep, size_t figure, fw_summary *point
     const char *names[AXIS_LETTERS];
     bool named = sweep->cases > 1 && sweep->cases < AXIS_LETTERS && shorten_cases(sweep, texts, names);
     snprintf(x_label, sizeof x_label, "%s%s", sweep->study->case_word, named ? "" : ", as numbered below");
-    cli_chart chart = {def->name, def->meaning, x_label, series, 0, sweep->cases, named ? names : NULL};
+    cli_chart chart = {def->name, def->meaning, x_label, series, 0, sweep->cases, named ? names : NULL, 0};
     for (; chart.count < sweep->variants && chart.count < MOST_SERIES;
          chart.count++, points += sweep->cases) {
         series[chart.count] = (cli_series){.colour = chart.count, .points = points};
@@ -73,6 +73,14 @@ static void plot_figure(const cli_sweep *sweep, size_t figure, fw_summary *point
             points[c] = cli_sweep_summary(sweep, c, chart.count, figure);
     }
     cli_print_chart(&chart, to);
+}
+
+static double highest_count(const cli_sweep *sweep)
+{
+    double highest = 0;
+    for (size_t i = 0; i < sweep->runs * sweep->width; i++)
+        if (i % sweep->width >= sweep->figures) highest = fmax(highest, sweep->values[i]);
+    return highest;
 }
 
 static void plot_curves(const cli_sweep *sweep, size_t case_index, FILE *to)
@@ -85,7 +93,8 @@ static void plot_curves(const cli_sweep *sweep, size_t case_index, FILE *to)
                        series,
                        0,
                        FW_CURVE_POINTS,
-                       NULL};
+                       NULL,
+                       highest_count(sweep)};
     for (size_t i = 0; i < sweep->variants * sweep->curves && i < MOST_SERIES; i = ++chart.count) {
         size_t variant = i / sweep->curves, curve = i % sweep->curves;
         series[i] = (cli_series){.colour = variant, .dashed = curve > 0, .points = points[i]};
@@ -122,7 +131,7 @@ static void print_cell(const cli_sweep *sweep, fw_summary summary, cli_figure_ki
 static void print_case(const cli_sweep *sweep, size_t case_index, FILE *to)
 {
     fputs("<h3>", to);
-    if (sweep->cases > 1) fprintf(to, "%zu. ", case_index + 1);
+    if (sweep->cases > 1 && !sweep->curves) fprintf(to, "%zu. ", case_index + 1);
     cli_print_escaped(cli_sweep_case(sweep, case_index), to);
     fputs("</h3><div class='wide'><table><tr><td></td>", to);
     for (size_t v = 0; v < sweep->variants; v++) print_element("th", cli_sweep_variant(sweep, v), to);
@@ -152,6 +161,8 @@ void cli_print_report(const cli_sweep *sweep, FILE *to)
             ". Each figure is a mean over %zu seed%s, from seed %llu on%s.</p>\n",
             sweep->seeds, sweep->seeds > 1 ? "s" : "", (unsigned long long)cli_sweep_first_seed(sweep),
             sweep->seeds > 1 ? "; whiskers and &plusmn; give its 95 % confidence interval" : "");
+    if (sweep->cases > 1)
+        fputs("<p>Each line is shifted sideways a little, so that equal ones can all be seen.</p>\n", to);
     if (sweep->cases == 1) print_element("h2", cli_sweep_case(sweep, 0), to);
     print_plots(sweep, to);
     fputs("<h2>All figures</h2>\n", to);

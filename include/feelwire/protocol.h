@@ -57,6 +57,10 @@ typedef struct {
      *  0 to FW_MAX_LAG_NS, which is the default. */
     int64_t max_lag_ns;
 
+    /** alphan: an update that a later one has overtaken is dropped even if local lag leaves time to play it,
+     * as the thesis's table 3-7 has it. Default false. */
+    bool strict_order;
+
     /** The largest fragment; for light-tcp, also the largest bundle. FW_LEAST_MTU to FW_MAX_MTU; default
      *  1500. Whatever it is, no datagram exceeds 1200 bytes. */
     uint32_t mtu_bytes;

@@ -21,13 +21,9 @@ static void name(fw_alphan *alphan, uint32_t object, uint32_t uid)
 
 static void init(fw_transport *transport)
 {
-    static const fw_protocol_rules RULES = {fw_alphan_queue,
-                                            fw_alphan_ready_ns,
-                                            fw_alphan_write,
-                                            on_packet,
-                                            fw_alphan_on_timeout,
-                                            fw_alphan_sense,
-                                            NULL};
+    static const fw_protocol_rules RULES = {fw_alphan_queue, fw_alphan_ready_ns,   fw_alphan_write,
+                                            on_packet,       fw_alphan_on_timeout, fw_alphan_sense,
+                                            fw_alphan_passes};
     fw_alphan *alphan = (fw_alphan *)transport;
     fw_station_init(&alphan->station, &RULES);
     for (uint32_t stream = 0; stream < transport->settings.object_count; stream++) {

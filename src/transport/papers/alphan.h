@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     int64_t sent, stamp_ms; /* how many updates; the last one's timestamp */
     uint32_t unacknowledged;
-    fw_alphan_place newest, newest_key; /* that have come */
+    fw_alphan_place newest, newest_key, passed; /* that have come; that the application has had */
 } fw_alphan_object;
 
 typedef struct {
@@ -81,6 +81,7 @@ void fw_alphan_write(fw_station *station, int64_t now_ns, fw_out *packet);
 
 /* alphan_receiver.c */
 void fw_alphan_on_update(fw_alphan *alphan, int64_t now_ns, const fw_alphan_header *header, fw_in *data);
+bool fw_alphan_passes(fw_station *station, fw_update *update);
 
 /* alphan_sensing.c */
 int64_t fw_alphan_sense(fw_station *station, int64_t now_ns);

@@ -109,8 +109,6 @@ fw_alphan_buffer *fw_alphan_next_buffer(fw_alphan *alphan, int64_t now_ns)
     fw_alphan_buffer *next = NULL;
     for (size_t i = 0; i < alphan->used; i++) {
         fw_alphan_buffer *buffer = alphan->in_use[i];
-        if (!buffer->sending.first || !buffer->sending.first->owed)
-            fw_station_first(&alphan->station, &buffer->sending, now_ns);
         if (buffer_ready_ns(alphan, buffer) <= now_ns && (!next || goes_before(alphan, buffer, next)))
             next = buffer;
     }

@@ -30,11 +30,28 @@ static void acknowledge(fw_alphan *alphan, fw_alphan_header header, uint16_t seq
     fw_station_reply(&alphan->station, &packet);
 }
 
-/* True if a later update, or for a key a later key, has come. */
-static bool reject(fw_alphan *alphan, const fw_alphan_header *header, const fw_update *update)
+/* What an update must be later than. Table 3-7 drops whatever has been overtaken, which would leave the
+ * forwarder nothing to put in order; so by default only what is too late for that is dropped. */
+static fw_alphan_place bar_for(const fw_alphan *alphan, const fw_update *update)
 {
     const fw_alphan_object *object = &alphan->objects[update->object];
-    fw_alphan_place newest = update->key ? object->newest_key : object->newest;
+    return update->key                                  ? object->newest_key
+           : alphan->station.base.settings.strict_order ? object->newest
+                                                        : object->passed;
+}
+
+bool fw_alphan_passes(fw_station *station, fw_update *update)
+{
+    fw_alphan_object *object = &((fw_alphan *)station)->objects[update->object];
+    update->message_only = !is_later(update, object->passed);
+    if (!update->message_only) object->passed = place_of(update);
+    else if (!update->key) fw_station_note_overtaken(station, false);
+    return !update->message_only || (update->key && fw_subject_of(update->object) == FW_OF_STREAM);
+}
+
+static bool reject(fw_alphan *alphan, const fw_alphan_header *header, const fw_update *update)
+{
+    fw_alphan_place newest = bar_for(alphan, update);
     if (is_later(update, newest)) return false;
     bool copy = newest.stamp_ms == update->stamp_ms + 1 && newest.sequence == update->sequence;
     if (!copy && update->fragment == 0)
@@ -72,8 +89,7 @@ static bool accept(fw_alphan *alphan, int64_t now_ns, const fw_alphan_header *he
         return false;
 
     fw_alphan_object *object = &alphan->objects[update->object];
-    bool newest = is_later(update, object->newest);
-    if (newest) object->newest = place_of(update);
+    if (is_later(update, object->newest)) object->newest = place_of(update);
     if (update->key) {
         object->newest_key = place_of(update);
         acknowledge(alphan, *header, (uint16_t)update->sequence, FW_ALPHAN_ACK_BYTES);
@@ -83,12 +99,10 @@ static bool accept(fw_alphan *alphan, int64_t now_ns, const fw_alphan_header *he
         fw_alphan_base_set(&stream->received[stream->keys_received++ % FW_KEPT_BASES], update->sequence,
                            data.bytes, data.left);
     }
-    update->message_only = !newest;
     update->made_ns = FW_MS(update->stamp_ms - alphan->sensing.far_lag_ms);
     update->order = alphan->arrivals++;
-    if (newest || (update->key && fw_subject_of(update->object) == FW_OF_STREAM))
-        fw_station_hold(station, update,
-                        fw_min(FW_MS(update->stamp_ms), now_ns + station->offset_ns + 2 * FW_MAX_LAG_NS));
+    fw_station_hold(station, update,
+                    fw_min(FW_MS(update->stamp_ms), now_ns + station->offset_ns + 2 * FW_MAX_LAG_NS));
     return update->key == is_key(header);
 }
 
@@ -120,15 +134,13 @@ static void on_aggregate(fw_alphan *alphan, int64_t now_ns, fw_alphan_header hea
 static bool keep_fragment(fw_alphan *alphan, fw_update *update, fw_in data, fw_update **found)
 {
     fw_update_pool *pool = &alphan->station.arrivals;
-    const fw_alphan_object *object = &alphan->objects[update->object];
     if (alphan->fragments.count >= MOST_KEPT) fw_pool_give_back(pool, alphan->fragments.first);
     for (fw_update *other = alphan->fragments.first, *next; other; other = next) {
         next = other->next;
         if (other->object != update->object) continue;
         if (other->sequence == update->sequence && other->stamp_ms == update->stamp_ms)
             found[other->fragment] = other;
-        else if (!is_later(other, other->key ? object->newest_key : object->newest))
-            fw_pool_give_back(pool, other);
+        else if (!is_later(other, bar_for(alphan, other))) fw_pool_give_back(pool, other);
     }
     if (found[update->fragment]) return true;
     memcpy(update->payload, data.bytes, update->size = data.left);

@@ -22,8 +22,8 @@ static int64_t ready_ns(const fw_station *station)
 
 static void write_packet(fw_station *station, int64_t now_ns, fw_out *packet)
 {
-    fw_update *update = fw_station_first(station, &((plain_udp *)station)->sending, now_ns);
-    if (!update) return;
+    (void)now_ns;
+    fw_update *update = ((plain_udp *)station)->sending.first;
     fw_put_time(packet, update->made_ns);
     fw_toast_write(update, packet);
     fw_station_note_sent(station, update);

@@ -53,8 +53,7 @@ static void put_header(fw_out *packet, unsigned kind, int64_t sequence, bool key
 static void write_packet(fw_station *station, int64_t now_ns, fw_out *packet)
 {
     sctp *self = (sctp *)station;
-    fw_update *update = fw_station_first(station, &self->sending, now_ns);
-    if (!update) return;
+    fw_update *update = self->sending.first;
     put_header(packet, UPDATE, update->sequence, update->key);
     fw_put_uint(packet, (uint64_t)(update->made_ns / FW_MS(1)), 8);
     fw_toast_write(update, packet);
@@ -86,7 +85,7 @@ static bool is_news(sctp_object *object, const fw_update *update)
     return news;
 }
 
-static bool passes(fw_station *station, const fw_update *update)
+static bool passes(fw_station *station, fw_update *update)
 {
     sctp_object *object = &((sctp *)station)->objects[update->object];
     bool news = is_news(object, update), newer = update->sequence > object->passed;

@@ -1,6 +1,5 @@
 #include "transport/papers/station.h"
 
-#include "base/silence.h"
 #include "transport/papers/delivery.h"
 
 enum { QUICK_RESENDS = 8, MOST_DOUBLINGS = 10 };
@@ -135,15 +134,6 @@ void fw_station_describe(fw_transport *transport, fw_site_status *status)
     fw_station *station = (fw_station *)transport;
     fw_feed_describe(&station->feed, transport->ends, status);
     fw_snapshot_put(&transport->status, &station->status, sizeof station->status);
-}
-
-fw_update *fw_station_first(fw_station *station, const fw_update_list *queue, int64_t now_ns)
-{
-    fw_update *first;
-    while ((first = queue->first) && !first->key && fw_subject_of(first->object) == FW_OF_STREAM &&
-           now_ns - first->queued_ns > FW_TOO_OLD_NS)
-        fw_station_finish(station, first);
-    return first;
 }
 
 void fw_station_note_sent(fw_station *station, fw_update *update)

@@ -12,7 +12,7 @@ typedef struct {
     void (*queue)(fw_station *station, int64_t now_ns, fw_update *update);
     /* When it has a packet of updates to write. */
     int64_t (*ready_ns)(const fw_station *station);
-    /* Writes that packet, or nothing. */
+    /* Writes that packet, once the time has come. */
     void (*write)(fw_station *station, int64_t now_ns, fw_out *packet);
     void (*on_packet)(fw_station *station, int64_t now_ns, fw_in *packet);
 
@@ -21,7 +21,7 @@ typedef struct {
     /* Runs before anything else, then whenever the time that it returned has come. */
     int64_t (*tick)(fw_station *station, int64_t now_ns);
     /* Whether an update that was held and is now due goes to the application. */
-    bool (*passes)(fw_station *station, const fw_update *update);
+    bool (*passes)(fw_station *station, fw_update *update);
 } fw_protocol_rules;
 
 /* A protocol's struct starts with this. For a new far site, all that follows it is zeroed. */
@@ -64,9 +64,6 @@ void fw_station_fill(fw_transport *transport, int64_t now_ns, fw_packet *packet)
 void fw_station_pay(fw_transport *transport, int64_t now_ns, int64_t counter, size_t size);
 void fw_station_restart(fw_transport *transport, int64_t now_ns);
 void fw_station_describe(fw_transport *transport, fw_site_status *status);
-
-/* The first update of a sending queue, after those that have waited too long to be of use; or NULL. */
-fw_update *fw_station_first(fw_station *station, const fw_update_list *queue, int64_t now_ns);
 
 /* For each time that an update, or a fragment of one that had not left, is written. */
 void fw_station_note_sent(fw_station *station, fw_update *update);
