@@ -75,7 +75,8 @@ static void introduce(const demo *self)
            fw_protocol_name(self->protocol.protocol), network->delay_ms, network->jitter_ms,
            100 * network->loss);
     if (network->trace) printf(", a recorded trace");
-    if (network->outage_ms > 0) printf(", cut for %g ms at %g s", network->outage_ms, network->outage_at_s);
+    if (network->outage_ms > 0 && network->outage_at_s < self->seconds)
+        printf(", cut for %g ms at %g s", network->outage_ms, network->outage_at_s);
     printf(".\n\n time  hands       handles         gap  A feels  B feels  delay  loss  kbit/s\n"
            "    s                               mm        N        N     ms     %%\n");
 }

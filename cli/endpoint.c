@@ -86,6 +86,7 @@ void cli_endpoint_count(const cli_endpoint *endpoint, json_t *figures)
         cli_count(figures, "keys_overtaken", status.keys_overtaken);
         cli_count(figures, "updates_late", status.updates_late);
         cli_count(figures, "keys_late", status.keys_late);
+        cli_count(figures, "updates_refused", status.updates_refused);
     } else {
         cli_count(figures, "retransmissions", status.retransmissions);
         cli_count(figures, "keys_superseded", status.keys_superseded);

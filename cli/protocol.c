@@ -19,7 +19,7 @@ void cli_add_protocol_options(cli_syntax *syntax, cli_protocol *protocol, bool c
          .number = &protocol->participant, .high = UINT16_MAX, .whole = true},
         {"haml", "FILE", "settings for the protocol", .text = &protocol->haml_path},
         {"send-rate", "KBIT", "all but native: the most that a site sends", .number = &protocol->send_kbit,
-         .low = 8, .high = 1e8},
+         .low = 32, .high = 1e8},
         {"single-buffer", "KEYS", "alphan: one buffer, which blocks at so many unacknowledged keys",
          .number = &protocol->single_buffer, .low = 1, .high = 1e9, .whole = true},
         {"strict-order", NULL, "alphan: drop every overtaken update, even if it is in time",

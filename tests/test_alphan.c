@@ -79,6 +79,29 @@ TEST(local_lag_puts_overtaken_updates_in_order_unless_that_is_turned_off)
     }
 }
 
+TEST(updates_of_one_millisecond_are_played_in_the_order_of_their_numbers)
+{
+    fw_protocol_settings settings = fw_protocol_settings_default();
+    settings.lag_multiplier = 3;
+    world_link_by(FW_PROTOCOL_ALPHAN, &settings, 1, network(20, 3, 0));
+    fw_writer writer = open_writer(0);
+    for (int tick = 0; tick < 2000; tick++, run_ms(0.25)) write_ramp(writer);
+    assert_int_equal(protocol_status(B).updates_overtaken, 0);
+}
+
+TEST(a_fragment_that_is_acknowledged_before_the_last_has_left_is_not_sent_again)
+{
+    static const uint8_t TEXT[192];
+    fw_protocol_settings settings = fw_protocol_settings_default();
+    settings.mtu_bytes = 64;
+    tap_link(FW_PROTOCOL_ALPHAN, &settings, 10);
+    assert_ok(fw_send_event(site(A), clock_of(A), TEXT, sizeof TEXT));
+    tapped packet;
+    for (int side = A; side <= B; side++) assert_true(tap_next(side, &packet)), tap_pass(side, &packet);
+    while (tap_next(A, &packet)) continue;
+    assert_true(tap_await(A, 100, &packet) > 0 && packet.bytes[9] == 1);
+}
+
 /* Streams 0 to 2 each write three keys that are lost. */
 static int keys_sent(const fw_protocol_settings *settings)
 {
@@ -161,6 +184,9 @@ TEST(it_senses_delay_variation_and_disconnection)
     lane_from(B)->loss = 0;
     run_ms(300);
     assert_false(protocol_status(A).disconnected);
+    fw_site_leave(site(B));
+    run_ms(1300);
+    assert_true(protocol_status(A).disconnected);
 }
 
 static void check_lag(fw_protocol_settings settings, double local_ms, double far_ms)
@@ -252,7 +278,9 @@ TEST(sites_must_agree_on_uids_which_may_be_any)
     assert_int_equal(status(A).trouble, FW_ERR_PROTOCOL);
 }
 
-RUN_TESTS(CASE(local_lag_puts_overtaken_updates_in_order_unless_that_is_turned_off),
+RUN_TESTS(CASE(updates_of_one_millisecond_are_played_in_the_order_of_their_numbers),
+          CASE(a_fragment_that_is_acknowledged_before_the_last_has_left_is_not_sent_again),
+          CASE(local_lag_puts_overtaken_updates_in_order_unless_that_is_turned_off),
           CASE(the_timeout_grows_with_each_retransmission_up_to_the_limit),
           CASE(one_acknowledgement_stands_for_older_keys_which_are_then_rejected),
           CASE(a_late_key_is_a_message_but_does_not_take_the_stream_back),

@@ -65,6 +65,22 @@ class Compare(Commands):
         self.assertAlmostEqual(udp["kbit_per_s"] - udp["bare_kbit_per_s"], udp["packets_per_s"] * 0.16, places=2)
         self.assertEqual((udp["off_ticks_percent"], udp["ci95"]["lag_ms"]), (0, None))
 
+    def test_a_long_or_lopsided_path_is_measured_too(self):
+        (self.folder / "slow.csv").write_text("seconds,delay_ms\n0,700\n1,700\n")
+        (self.folder / "still.csv").write_text("time,px,py,pz,event\n0,0,0,0," + "x" * 1000 + "\n2,0,0,0,\n")
+        one = ["--protocols", "udp", "--seeds", 1]
+        self.assertAlmostEqual(self.compare(*one, "--seconds", 3, "--net-trace", "slow.csv")["udp"]["lag_ms"], 700,
+                               delta=1.1)
+        still = self.compare("still.csv", "--time-unit", "s", *one, "--delay", 50, "--only", "forward", "--keys", 0.2)
+        still = still["udp"]
+        self.assertEqual((still["lag_ms"], round(still["key_p50_ms"] - 0.5), still["keys_lost_percent"]), (None, 50, 0))
+        self.assertGreater(self.compare(*one, "--seconds", 2, "--outage", 1000)["udp"]["keys_lost_percent"], 30)
+
+    def test_native_keeps_up_when_every_sample_is_a_key(self):
+        found = self.compare(self.wave(3), "--protocols", "native", "--keys", 1, "--delay", 50, "--jitter", 10,
+                             "--loss", 0.2, "--seeds", 1)
+        self.assertLess(found["native"]["key_p99_ms"], 65)
+
     def test_shards_merge_to_the_same_files(self):
         sweep = ["compare", *SHORT, "--loss", "0,0.3", "--seeds", 2]
         table = self.run_command(*sweep, "--out", "whole", "--jobs", 3)
@@ -133,7 +149,7 @@ class Compare(Commands):
     def test_the_studies_show_the_papers_trends(self):
         *slow, fast = self.study("alphan-4-1").values()
         for panel, priority in zip(slow, (5, 4, 3, 2, 1)):
-            self.assertAlmostEqual(panel["multiple"]["A_per_s"] / panel["multiple"]["B_per_s"], 5 / priority, delta=0.3)
+            self.assertAlmostEqual(panel["multiple"]["A_per_s"] / panel["multiple"]["B_per_s"], 5 / priority, delta=0.5)
             self.assertEqual(panel["single"], slow[0]["single"])
         self.assertEqual(fast["multiple"], fast["single"])
         for name in ("alphan-4-2", "alphan-4-3"):

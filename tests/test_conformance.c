@@ -371,6 +371,81 @@ TEST(sequence_numbers_and_timestamps_wrap)
         cross_wraps(protocol);
 }
 
+static void run_bounded(int ms)
+{
+    /* Without the network, so that a site that never stops sending fails instead of hanging. */
+    fw_datagram datagram;
+    for (; ms > 0; ms--, world.now_ns += FW_MS(1))
+        for (int packets = 0; fw_site_transmit(site(A), clock_of(A), &datagram); packets++)
+            assert_at_most(packets, 2000);
+}
+
+TEST(a_full_packet_is_never_crowded_out_by_reports)
+{
+    static const uint8_t LARGE[200000];
+    for (fw_protocol protocol = 0; protocol < FW_PROTOCOL_COUNT; protocol++) {
+        world_link_by(protocol, NULL, 1, network(10, 0, 0));
+        fw_pipe_def def = fw_pipe_def_default();
+        fw_pipe_writer pipe;
+        assert_ok(fw_pipe_writer_open(site(A), &def, &pipe, NULL));
+        for (int i = 0; i < 50; i++, run_bounded(20))
+            assert_ok(fw_send_large(site(A), pipe, LARGE, sizeof LARGE / 50));
+    }
+}
+
+/* Writes `keys` keys into an outage, or with 0 one sample at its end; by then the receiver's queue may be
+ * full. */
+static void check_last_comes(fw_protocol protocol, int keys, int outage_ms, bool full)
+{
+    static fw_sample sample;
+    static fw_reading reading;
+    static fw_message message;
+    world_link_by(protocol, NULL, 1, network(10, 0, 0));
+    fw_writer writer = open_writer(0);
+    fw_reader reader = open_reader(0, FW_PLAYOUT_OFF, 0);
+    sample.position_m.x = 0;
+    assert_ok(fw_write_key(site(A), writer, clock_of(A), &sample));
+    for (int i = 1; full && i < FW_MAX_PENDING_MESSAGES; i++)
+        assert_ok(fw_send_event(site(A), clock_of(A), "", 0));
+    run_ms(1500);
+    set_network(network(10, 0, outage_ms > 0));
+    run_ms(outage_ms);
+    for (int i = 0; i < fw_max(keys, 1); i++, run_ms(1))
+        sample.position_m.x++,
+            assert_ok((keys ? fw_write_key : fw_write)(site(A), writer, clock_of(A), &sample));
+    set_network(network(10, 0, 0));
+    for (int i = 0; i < 6; i++) {
+        run_ms(500);
+        while (fw_next_message(site(B), &message) == FW_OK) continue;
+    }
+    fw_read(site(B), reader, clock_of(B), &reading);
+    assert_true((keys ? message.sample : reading.sample).position_m.x == sample.position_m.x);
+}
+
+TEST(the_last_key_outlasts_an_outage_and_a_full_queue)
+{
+    for (fw_protocol protocol = 0; protocol < FW_PROTOCOL_COUNT; protocol++) {
+        if (PROMISES[protocol] & LAST_KEY)
+            check_last_comes(protocol, 256, 1, false), check_last_comes(protocol, 1, 0, true);
+        if (PROMISES[protocol] & LAST_SAMPLE) check_last_comes(protocol, 0, 16000, false);
+    }
+}
+
+TEST(acknowledgements_do_not_starve_a_slow_senders_events)
+{
+    fw_protocol_settings settings = fw_protocol_settings_default();
+    fw_pair_def def = fw_pair_def_default(1, &(fw_lane_def){0});
+    fw_pair_def_choose(&def, FW_PROTOCOL_LIGHT_TCP, &settings);
+    def.sides[B].site.settings.send_kbit_per_s = 64;
+    world_start(&def);
+    fw_writer writer = open_writer(0);
+    for (int ms = 0; ms < 500; ms++, run_ms(1)) {
+        write_ramp(writer);
+        if (ms == 400) assert_ok(fw_send_event(site(B), clock_of(B), "", 0));
+    }
+    assert_int_equal(status(B).messages_pending, 0);
+}
+
 TEST(sites_with_different_protocols_say_so)
 {
     for (fw_protocol own = 0; own < FW_PROTOCOL_COUNT; own++) {
@@ -386,7 +461,10 @@ TEST(sites_with_different_protocols_say_so)
     }
 }
 
-RUN_TESTS(CASE(each_keeps_its_promises_and_no_others),
+RUN_TESTS(CASE(a_full_packet_is_never_crowded_out_by_reports),
+          CASE(the_last_key_outlasts_an_outage_and_a_full_queue),
+          CASE(acknowledgements_do_not_starve_a_slow_senders_events),
+          CASE(each_keeps_its_promises_and_no_others),
           CASE(a_site_that_takes_no_messages_stops_the_sender_and_loses_none),
           CASE(a_new_far_site_gets_what_is_pending_and_every_object), CASE(coupling_is_felt_and_safe_on_each),
           CASE(the_widest_stream_and_the_longest_event_cross_each),

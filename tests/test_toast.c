@@ -181,7 +181,7 @@ TEST(light_tcp_bundles_and_is_acknowledged_as_in_table_3_5)
     write_sample(second, true, 1);
     write_sample(first, false, 9);
     write_sample(first, false, 1);
-    assert_sends(A, "00001000 02 0002 05" SIX "00 01 0001 04" SIX "00");
+    assert_sends(A, "00001000 02 0002 05" SIX "00 00000001 0001 04" SIX "00");
     assert_sends(B, "00001000 fe 0007 0002 0001");
     assert_false(status(A).messages_pending || tap_await(A, 400, &(tapped){0}) >= 0);
 }

@@ -113,19 +113,23 @@ static double x_of(const cli_chart *chart, size_t point)
 
 static void print_line(const cli_chart *chart, const cli_series *series, const axis *up, FILE *to)
 {
-    /* Each is shifted a little, so that equal ones can all be seen. */
+    /* So that equal ones can all be seen, cases stand side by side, and curves get ever thinner. */
+    double after = (double)(chart->series[chart->count - 1].colour - series->colour);
     fprintf(to, "<g transform='translate(%.1f)' ",
-            4 * ((double)(series - chart->series) - (double)(chart->count - 1) / 2));
-    fprintf(to, "stroke='%s' fill='%s'><path fill='none' stroke-width='2'%s d='", colour_of(series),
-            colour_of(series), series->dashed ? " stroke-dasharray='6 5'" : "");
+            chart->group ? 2 * (double)(chart->count - 1) - 4 * after : 0);
+    fprintf(to, "stroke='%s' fill='%s'><path fill='none' stroke-width='%.1f'%s d='", colour_of(series),
+            colour_of(series), chart->group ? 2 : 1.5 + 2.5 * after,
+            series->dashed ? " stroke-dasharray='6 5'" : "");
     for (size_t i = 0; i < chart->points; i++)
         if (!isnan(series->points[i].mean))
-            fprintf(to, "%c%.1f %.1f", i && !isnan(series->points[i - 1].mean) ? 'L' : 'M', x_of(chart, i),
-                    place(up, series->points[i].mean));
+            fprintf(to, "%c%.1f %.1f",
+                    (chart->group ? i % chart->group : i) && !isnan(series->points[i - 1].mean) ? 'L' : 'M',
+                    x_of(chart, i), place(up, series->points[i].mean));
     fputs("'/>", to);
     for (size_t i = 0; i < chart->points; i++) {
         double x = x_of(chart, i), mean = series->points[i].mean, margin = margin_of(&series->points[i]);
-        if (!isnan(mean)) fprintf(to, "<circle cx='%.1f' cy='%.1f' r='2.5'/>", x, place(up, mean));
+        if (!isnan(mean) && chart->group)
+            fprintf(to, "<circle cx='%.1f' cy='%.1f' r='2.5'/>", x, place(up, mean));
         if (margin > 0)
             fprintf(to, "<path d='M%.1f %.1fh6m-3 0V%.1fm-3 0h6' fill='none'/>", x - 3,
                     place(up, mean - margin), place(up, mean + margin));

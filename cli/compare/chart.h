@@ -21,6 +21,7 @@ typedef struct {
     size_t count, points;
     const char *const *x_names; /* NULL: the points are numbered from 1 */
     double reach;               /* the axis goes at least this far, so that several plots can share a scale */
+    size_t group; /* 0 for a curve; else its points are cases, and a line joins this many at a time */
 } cli_chart;
 
 void cli_print_chart(const cli_chart *chart, FILE *to);

@@ -19,7 +19,12 @@ fw_status cli_folder_prepare(const char *folder, fw_error *error)
 {
     char inside[PATH_MAX];
     snprintf(inside, sizeof inside, "%s/.", folder);
-    if ((mkdir(folder, 0777) == 0 || errno == EEXIST) && access(inside, W_OK) == 0) return FW_OK;
+    bool made = *folder;
+    for (char *slash = inside; made && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        made = mkdir(inside, 0777) == 0 || errno == EEXIST;
+    }
+    if (made && access(inside, W_OK) == 0) return FW_OK;
     return FW_FAIL(error, FW_ERR_FILE, "cannot write to the folder %s: %s", folder, strerror(errno));
 }
 
@@ -122,6 +127,10 @@ static fw_status read_part(cli_sweep *sweep, const char *folder, const char *nam
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, name);
+    if (strcmp(strrchr(name, '-'), strrchr(first, '-')) != 0)
+        return FW_FAIL(error, FW_ERR_FILE,
+                       "%s and %s split the sweep differently; keep only one split in the folder", path,
+                       first);
     json_error_t problem;
     json_t *part = json_load_file(path, 0, &problem);
     fw_status status = part ? take_part(sweep, part, path, first, error)

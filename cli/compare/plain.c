@@ -30,6 +30,8 @@ static const cli_figure_def FIGURES[] = {
     {"bare_kbit_per_s", "the same without the envelope's 20 bytes a packet", CLI_LISTED},
     {"packets_per_s", "both directions", CLI_LISTED},
     {"retransmissions_per_s", "after a timeout; native repeats without one", CLI_LISTED},
+    {"late_per_s", "updates that smoothed-sctp dropped, since they came after the enforced delay",
+     CLI_LISTED},
     {0},
 };
 
@@ -59,7 +61,8 @@ static fw_status run(const void *context, size_t case_index, size_t variant, uin
                             is.kbit_per_s,
                             is.bare_kbit_per_s,
                             is.packets_per_s,
-                            is.retransmissions_per_s};
+                            is.retransmissions_per_s,
+                            is.late_per_s};
     _Static_assert(FW_COUNT(found) + 1 == FW_COUNT(FIGURES), "a value for each figure");
     memcpy(values, found, sizeof found);
     return status;
@@ -151,8 +154,9 @@ static fw_status load_motion(cli_plain *plain, fw_error *error)
     fw_sample sample;
     for (int64_t tick = 0; tick < contest->ticks; tick++) {
         for (size_t due = cli_recording_at(recording, tick, contest->marked_count, &sample);
-             contest->marked_count < due;)
-            plain->marked[contest->marked_count++] = tick;
+             contest->marked_count < due; contest->marked_count++)
+            plain->marked[contest->marked_count] =
+                (fw_contest_event){tick, strlen(recording->motion.events[contest->marked_count].text)};
         plain->motion[tick] = (fw_tick){sample.position_m, sample.force_n};
     }
     return FW_OK;
@@ -173,6 +177,12 @@ static fw_status choose_traffic(cli_plain *plain, fw_error *error)
     return check_ticks(plain, error);
 }
 
+/* Shards may find the same file in different folders. */
+static const char *file_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
 static void tell_setting(char *text, size_t size, const char *name, double value)
 {
     if (value > 0) fw_text_append(text, size, " --%s %g", name, value);
@@ -185,7 +195,8 @@ static json_t *describe_traffic(const cli_plain *plain)
     char text[4096] = "", options[2048] = "";
     fw_text_append(options, sizeof options, "%s%s%s", settings->strict_order ? " --strict-order" : "",
                    contest->thin ? " --thin" : "", contest->incremental ? " --incremental" : "");
-    if (settings->haml_path) fw_text_append(options, sizeof options, " --haml %s", settings->haml_path);
+    if (settings->haml_path)
+        fw_text_append(options, sizeof options, " --haml %s", file_name(settings->haml_path));
     tell_setting(options, sizeof options, "send-rate", settings->send_kbit);
     tell_setting(options, sizeof options, "single-buffer", settings->single_buffer);
     tell_setting(options, sizeof options, "key-timeout", settings->key_timeout_ms);
@@ -194,7 +205,7 @@ static json_t *describe_traffic(const cli_plain *plain)
     fw_text_append(text, sizeof text,
                    "Traffic: %s, for %.4g s at %g Hz. %.3g %% of updates are keys, and %g events a second "
                    "are added. Settings:%s.",
-                   plain->recording.path ? plain->recording.path
+                   plain->recording.path ? file_name(plain->recording.path)
                                          : "a simulated hand and three graphic objects",
                    (double)contest->ticks / contest->hz, contest->hz, 100 * contest->key_share,
                    contest->events_per_s, *options ? options : " the defaults");
@@ -226,7 +237,8 @@ static json_t *digest_inputs(const cli_plain *plain)
     if (plain->motion)
         crypto_generichash_update(&state, (const unsigned char *)plain->motion,
                                   (size_t)contest->ticks * sizeof *plain->motion);
-    for (size_t i = 0; i < contest->marked_count; i++) DIGEST(&state, (double)plain->marked[i]);
+    for (size_t i = 0; i < contest->marked_count; i++)
+        DIGEST(&state, (double)plain->marked[i].tick, (double)plain->marked[i].size);
     for (size_t i = 0; i < 2 * networks->count; i++) {
         const fw_lane_def *lane = &networks->lanes[i / 2][i % 2];
         DIGEST(&state, (double)lane->delay_ns, (double)lane->jitter_ns, lane->loss,

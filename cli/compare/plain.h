@@ -19,7 +19,7 @@ typedef struct {
     fw_protocol protocols[FW_PROTOCOL_COUNT];
     fw_contest_def contest;
     fw_tick *motion;
-    int64_t *marked;
+    fw_contest_event *marked;
 } cli_plain;
 
 void cli_add_plain_options(cli_syntax *syntax, cli_plain *plain);

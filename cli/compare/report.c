@@ -11,7 +11,7 @@ enum { MOST_SERIES = 16, AXIS_LETTERS = 56 };
 static const char STYLE[] =
     "body{font:15px/1.45 system-ui,sans-serif;color:#1b1b1b;background:#fff;max-width:68rem;margin:2rem "
     "auto;padding:0 1rem}"
-    "h2{margin-top:2rem}h3{font-size:1rem;margin:1.5rem 0 .4rem}"
+    "ol{columns:20rem}h2{margin-top:2rem}h3{font-size:1rem;margin:1.5rem 0 .4rem}"
     ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr));gap:1.5rem 2rem}"
     "figure{margin:0}figcaption{margin-bottom:.4rem;font-size:14px}svg{width:100%;font-size:12px}"
     ".grid{stroke:#ddd}.interval{stroke:#000;fill:none}"
@@ -55,6 +55,24 @@ static bool shorten_cases(const cli_sweep *sweep, char (*texts)[AXIS_LETTERS], c
     return true;
 }
 
+/* How many cases in a row differ only from that word on in which the first two do. */
+static size_t count_alike(const cli_sweep *sweep)
+{
+    const char *first = cli_sweep_case(sweep, 0), *second = cli_sweep_case(sweep, sweep->cases > 1);
+    size_t same = 0, count = 1;
+    while (first[same] && first[same] == second[same]) same++;
+    while (same > 0 && first[same - 1] != ' ') same--;
+    while (count < sweep->cases && strncmp(cli_sweep_case(sweep, count), first, same) == 0) count++;
+    return count;
+}
+
+static void list_cases(const cli_sweep *sweep, FILE *to)
+{
+    fputs("<ol>", to);
+    for (size_t c = 0; c < sweep->cases; c++) print_element("li", cli_sweep_case(sweep, c), to);
+    fputs("</ol>\n", to);
+}
+
 static void plot_figure(const cli_sweep *sweep, size_t figure, fw_summary *points, FILE *to)
 {
     const cli_figure_def *def = &sweep->study->figures[figure];
@@ -62,8 +80,9 @@ static void plot_figure(const cli_sweep *sweep, size_t figure, fw_summary *point
     char texts[AXIS_LETTERS][AXIS_LETTERS], x_label[64];
     const char *names[AXIS_LETTERS];
     bool named = sweep->cases > 1 && sweep->cases < AXIS_LETTERS && shorten_cases(sweep, texts, names);
-    snprintf(x_label, sizeof x_label, "%s%s", sweep->study->case_word, named ? "" : ", as numbered below");
-    cli_chart chart = {def->name, def->meaning, x_label, series, 0, sweep->cases, named ? names : NULL, 0};
+    snprintf(x_label, sizeof x_label, "%s%s", sweep->study->case_word, named ? "" : ", as listed above");
+    cli_chart chart = {def->name, def->meaning,      x_label, series, 0, sweep->cases, named ? names : NULL,
+                       0,         count_alike(sweep)};
     for (; chart.count < sweep->variants && chart.count < MOST_SERIES;
          chart.count++, points += sweep->cases) {
         series[chart.count] = (cli_series){.colour = chart.count, .points = points};
@@ -94,7 +113,8 @@ static void plot_curves(const cli_sweep *sweep, size_t case_index, FILE *to)
                        0,
                        FW_CURVE_POINTS,
                        NULL,
-                       highest_count(sweep)};
+                       highest_count(sweep),
+                       0};
     for (size_t i = 0; i < sweep->variants * sweep->curves && i < MOST_SERIES; i = ++chart.count) {
         size_t variant = i / sweep->curves, curve = i % sweep->curves;
         series[i] = (cli_series){.colour = variant, .dashed = curve > 0, .points = points[i]};
@@ -161,8 +181,7 @@ void cli_print_report(const cli_sweep *sweep, FILE *to)
             ". Each figure is a mean over %zu seed%s, from seed %llu on%s.</p>\n",
             sweep->seeds, sweep->seeds > 1 ? "s" : "", (unsigned long long)cli_sweep_first_seed(sweep),
             sweep->seeds > 1 ? "; whiskers and &plusmn; give its 95 % confidence interval" : "");
-    if (sweep->cases > 1)
-        fputs("<p>Each line is shifted sideways a little, so that equal ones can all be seen.</p>\n", to);
+    if (sweep->cases > 1 && !sweep->curves) list_cases(sweep, to);
     if (sweep->cases == 1) print_element("h2", cli_sweep_case(sweep, 0), to);
     print_plots(sweep, to);
     fputs("<h2>All figures</h2>\n", to);

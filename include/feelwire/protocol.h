@@ -40,7 +40,7 @@ typedef struct {
 /** A protocol ignores the settings that do not name it. */
 typedef struct {
     /** All but native: the most that the site sends, with IP and UDP headers. Updates wait for it in the
-     *  protocol's own queues. 0, the default, is no limit; otherwise at least 8. */
+     *  protocol's own queues. 0, the default, is no limit; otherwise at least 32. */
     double send_kbit_per_s;
     uint32_t participant; /**< alphan, light-tcp: this site's identifier, 0 to 65535. Default 0. */
 
@@ -123,6 +123,7 @@ typedef struct {
     /* As the receiver: what came, and was not passed on. Keys count among the updates. */
     uint64_t updates_overtaken, keys_overtaken; /**< A later one had been passed on. */
     uint64_t updates_late, keys_late;           /**< Their bucket had been read. */
+    uint64_t updates_refused;                   /**< 8192 were being held for their time already. */
 } fw_protocol_status;
 
 /** A protocol's name, such as "smoothed-sctp". */

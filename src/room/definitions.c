@@ -102,7 +102,7 @@ static fw_status check_objects(const fw_protocol_settings *settings, fw_error *e
 static fw_status check_settings(const fw_protocol_settings *settings, fw_error *error)
 {
     double rate = settings->send_kbit_per_s;
-    if (rate != 0 && !(rate >= 8 && rate <= 1e9)) return REFUSE("send_kbit_per_s is 0, or 8 to 1e9");
+    if (rate != 0 && !(rate >= 32 && rate <= 1e9)) return REFUSE("send_kbit_per_s is 0, or 32 to 1e9");
     if (!(settings->timer_multiplier >= 1 && settings->timer_multiplier <= FW_MAX_MULTIPLIER))
         return REFUSE("timer_multiplier is 1 to %d", FW_MAX_MULTIPLIER);
     if (!(settings->lag_multiplier >= 0 && settings->lag_multiplier <= FW_MAX_MULTIPLIER))

@@ -72,9 +72,11 @@ bool fw_site_next_datagram(fw_site *site, int64_t now_ns, fw_datagram *datagram)
     bool due = transport->carrying && now_ns >= transport->calls->deadline(transport);
     fw_packet packet;
     fw_packet_clear(&packet);
-    fw_link_fill(link, now_ns, due, &packet);
+    fw_link_fill(link, now_ns, due && !site->crowded_out, &packet);
+    size_t own_size = packet.size;
     if (transport->carrying && (due || packet.size > 0)) transport->calls->fill(transport, now_ns, &packet);
     if (packet.size == 0) return false;
+    site->crowded_out = due && packet.size == own_size;
     fw_link_seal(link, now_ns, &packet, datagram);
     transport->calls->pay(transport, now_ns, link->counter, datagram->size);
     return true;

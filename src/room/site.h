@@ -26,6 +26,7 @@ struct fw_site {
 
     /* The network thread's own. */
     fw_link link;
+    bool crowded_out; /* the last packet had a report, and no room for what the transport had due */
 
     /* The device thread's own. */
     bool has_device, thin_coupling;

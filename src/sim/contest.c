@@ -2,15 +2,15 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "link/frame.h"
+#include "room/site.h"
 #include "sim/scribble.h"
 
 #include <stdlib.h>
 
 /* After the last tick the run goes on while messages are pending, but no longer than the first of these. */
 static const int64_t LONGEST_DRAIN_NS = FW_SECONDS(12), STRAGGLERS_NS = FW_MS(100);
-static const double USUAL_MOST_LAG_S = 0.6;
-enum { MATRIX_VALUES = 16 };
+static const double USUAL_MOST_LAG_S = 0.6, LAG_MARGIN_S = 0.1;
+enum { MATRIX_VALUES = 16, NUMBER_BYTES = 4 };
 
 typedef struct {
     const fw_contest_def *def;
@@ -21,7 +21,7 @@ typedef struct {
     double frame_phases[FW_RIG_STREAMS];
     fw_performance performance;
     fw_tick *made_up, *played;
-    int64_t start_ns;
+    int64_t start_ns, age_ns;
 
     fw_tally events, keys;
     size_t marked_done;
@@ -32,6 +32,7 @@ typedef struct {
     fw_sample sample;
     fw_reading reading;
     fw_message message;
+    uint8_t event[FW_MAX_EVENT_BYTES];
 } runner;
 
 static fw_status add_streams(runner *self, fw_error *error)
@@ -62,18 +63,13 @@ static bool prepare_motion(runner *self)
         fw_scribble_step(&hand);
         self->made_up[tick] = (fw_tick){hand.position_m, hand.force_n};
     }
-    const fw_lane_def *lane = &def->rig.lanes[FW_CALLER];
-    const fw_protocol_settings *settings = &def->rig.settings;
-    double planned_s = fw_seconds(
-        fw_max(lane->delay_ns + lane->jitter_ns, settings->enforced_delay_ns + settings->bucket_ns));
-    self->performance =
-        (fw_performance){def->motion ? def->motion : self->made_up,
-                         self->played,
-                         def->ticks,
-                         0,
-                         def->hz,
-                         fw_random_share(&self->random),
-                         fw_clamp(2 * planned_s, USUAL_MOST_LAG_S, planned_s + USUAL_MOST_LAG_S)};
+    self->performance = (fw_performance){def->motion ? def->motion : self->made_up,
+                                         self->played,
+                                         def->ticks,
+                                         0,
+                                         def->hz,
+                                         fw_random_share(&self->random),
+                                         USUAL_MOST_LAG_S};
     return self->played && self->performance.written;
 }
 
@@ -101,6 +97,13 @@ static void write_graphics(runner *self, int64_t tick)
     }
 }
 
+/* An event starts with its number. */
+static void add_event(runner *self, size_t size)
+{
+    self->out_of_memory |= !fw_tally_send(&self->events, self->rig.pair.now_ns, 0,
+                                          (uint64_t)fw_max((int64_t)size, NUMBER_BYTES));
+}
+
 static void write_tick(runner *self, int64_t tick)
 {
     const fw_contest_def *def = self->def;
@@ -108,20 +111,20 @@ static void write_tick(runner *self, int64_t tick)
     self->sample.force_n = self->performance.written[tick].force_n;
     if (def->haptic) write_sample(self, 0);
     write_graphics(self, tick);
-    size_t events = fw_random_share(&self->random) < def->events_per_s / def->hz;
-    for (; self->marked_done < def->marked_count && def->marked[self->marked_done] <= tick;
-         self->marked_done++)
-        events++;
-    while (events--) self->out_of_memory |= !fw_tally_send(&self->events, self->rig.pair.now_ns, 0, 0);
+    if (fw_random_share(&self->random) < def->events_per_s / def->hz) add_event(self, 0);
+    while (self->marked_done < def->marked_count && def->marked[self->marked_done].tick <= tick)
+        add_event(self, def->marked[self->marked_done++].size);
 }
 
 /* Events that find the queue full wait here. */
 static void queue_events(runner *self)
 {
     int64_t now_ns = fw_pair_clock(&self->rig.pair, FW_CALLER);
-    for (uint8_t bytes[4]; self->events_queued < self->events.count; self->events_queued++) {
-        fw_put_uint(&FW_OUT(bytes), self->events_queued, sizeof bytes);
-        if (fw_send_event(self->rig.sender, now_ns, bytes, sizeof bytes) != FW_OK) return;
+    for (; self->events_queued < self->events.count; self->events_queued++) {
+        fw_put_uint(&FW_OUT(self->event), self->events_queued, NUMBER_BYTES);
+        if (fw_send_event(self->rig.sender, now_ns, self->event,
+                          self->events.entries[self->events_queued].print) != FW_OK)
+            return;
     }
 }
 
@@ -131,15 +134,31 @@ static void read_messages(runner *self)
     for (fw_message *message = &self->message; fw_next_message(self->rig.receiver, message) == FW_OK;) {
         if (message->kind == FW_EVENT) {
             fw_tally_receive(&self->events, pair->now_ns,
-                             fw_get_uint(&(fw_in){message->bytes, message->size, false}, 4));
+                             fw_get_uint(&(fw_in){message->bytes, message->size, false}, NUMBER_BYTES));
             continue;
         }
-        int64_t about_ns = message->sent_ns - fw_pair_clock(pair, FW_LISTENER) + pair->now_ns;
+        /* By the receiver's own idea of the sender's clock, which a lopsided path makes wrong. */
+        int64_t offset_ns =
+            fw_clock_offset(&self->rig.receiver->link.path.clock, fw_pair_clock(pair, FW_LISTENER));
+        int64_t about_ns = message->sent_ns + offset_ns - fw_pair_clock(pair, FW_CALLER) + pair->now_ns;
         uint64_t print = fw_tally_print(&message->sample, &self->streams[message->stream]);
         fw_tally_receive(&self->keys, pair->now_ns,
                          fw_tally_find(&self->keys, message->stream, print, about_ns));
         self->keys_come[message->stream]++;
     }
+}
+
+/* The age of a value that has just come into play bounds the lag. A lopsided path hides up to half its delay.
+ */
+static void widen_lag_search(runner *self)
+{
+    const fw_lane_def *lanes = self->def->rig.lanes;
+    int64_t age_ns = self->reading.age_ns, hidden_ns = llabs(lanes[0].delay_ns - lanes[1].delay_ns) / 2;
+    if (lanes[0].trace != lanes[1].trace) hidden_ns += age_ns;
+    if (age_ns <= self->age_ns + FW_US(100))
+        self->performance.most_lag_s =
+            fmax(self->performance.most_lag_s, fw_seconds(age_ns + hidden_ns) + LAG_MARGIN_S);
+    self->age_ns = age_ns;
 }
 
 static void read_tick(runner *self, int64_t tick)
@@ -148,6 +167,7 @@ static void read_tick(runner *self, int64_t tick)
     if (self->def->haptic && fw_rig_read(rig, 0, &self->reading) == FW_OK)
         self->played[tick] = (fw_tick){self->reading.sample.position_m, self->reading.sample.force_n};
     else self->performance.first_played = tick + 1;
+    widen_lag_search(self);
     int64_t taken_ns, point = tick * FW_CURVE_POINTS / self->def->ticks;
     for (size_t i = 0; i < FW_CURVE_STREAMS && i < rig->streams; i++) {
         while (self->def->counts_updates && fw_read_next(rig->receiver, rig->readers[i], FW_NEVER, &taken_ns,
@@ -191,6 +211,9 @@ static void stream(runner *self)
     result->kbit_per_s = (double)(sides[0].lane.offered_bytes + sides[1].lane.offered_bytes) * 8e-3 / seconds;
     result->bare_kbit_per_s =
         result->kbit_per_s - result->packets_per_s * (FW_ENVELOPE - FW_IP_UDP_HEADERS) * 8e-3;
+    result->late_per_s = def->rig.protocol == FW_PROTOCOL_SMOOTHED_SCTP
+                             ? (double)fw_site_get_protocol_status(self->rig.receiver).updates_late / seconds
+                             : NAN;
     result->retransmissions_per_s =
         def->rig.protocol == FW_PROTOCOL_NATIVE
             ? NAN
@@ -201,7 +224,8 @@ static void drain(runner *self)
 {
     fw_rig *rig = &self->rig;
     int64_t busy_ns = rig->pair.now_ns, end_ns = busy_ns + LONGEST_DRAIN_NS;
-    int64_t wait_ns = STRAGGLERS_NS + fw_round(self->performance.most_lag_s * 1e9) +
+    int64_t wait_ns = STRAGGLERS_NS + self->def->rig.lanes[FW_CALLER].delay_ns +
+                      fw_round(self->performance.most_lag_s * 1e9) +
                       fw_site_get_protocol_status(rig->sender).local_lag_ns;
     for (int64_t tick = self->def->ticks; rig->pair.now_ns < fw_min(busy_ns + wait_ns, end_ns);
          run_until(self, (double)++tick)) {

@@ -9,13 +9,18 @@
 enum { FW_CURVE_POINTS = 10, FW_CURVE_STREAMS = 2, FW_GRAPHIC_HZ = 30 };
 
 typedef struct {
+    int64_t tick;
+    size_t size;
+} fw_contest_event;
+
+typedef struct {
     fw_rig_def rig;
     int64_t ticks;
     double hz;
 
-    bool haptic;           /* there is a stream of position and force, which comes first */
-    const fw_tick *motion; /* its values, or NULL for a simulated hand */
-    const int64_t *marked; /* rising ticks that have an event of their own */
+    bool haptic;                    /* there is a stream of position and force, which comes first */
+    const fw_tick *motion;          /* its values, or NULL for a simulated hand */
+    const fw_contest_event *marked; /* its own events, in order */
     size_t marked_count;
     bool thin, incremental;
     size_t graphic_objects; /* each sends a transformation matrix, FW_GRAPHIC_HZ times a second */
@@ -26,7 +31,7 @@ typedef struct {
 typedef struct {
     fw_score score;
     fw_delays events, keys;
-    double event_faults, kbit_per_s, bare_kbit_per_s, packets_per_s, retransmissions_per_s;
+    double event_faults, kbit_per_s, bare_kbit_per_s, packets_per_s, retransmissions_per_s, late_per_s;
     /* What had come of the first streams after each tenth of the run. Updates are counted only if asked for.
      */
     double updates_by[FW_CURVE_STREAMS][FW_CURVE_POINTS], keys_by[FW_CURVE_STREAMS][FW_CURVE_POINTS];

@@ -102,7 +102,7 @@ static bool carry(fw_lane *lane, int64_t now_ns, fw_flight *flight, const uint8_
     if (now_ns >= def->outage_at_ns && now_ns - def->outage_at_ns < def->outage_ns) return false;
     int64_t left_ns =
         fw_lane_pass_bottleneck(lane->bottleneck ? lane->bottleneck : lane, now_ns, flight->size);
-    int64_t traced_ns = def->trace ? traced_delay(def->trace, now_ns) : 0;
+    int64_t traced_ns = def->trace ? traced_delay(def->trace, def->trace_from_ns + now_ns) : 0;
     if (left_ns < 0 || traced_ns < 0) return false;
     lane->lost_last = chance(lane, lane->lost_last && def->bursts ? def->loss_after_loss : def->loss);
     if (lane->lost_last) return false;

@@ -23,6 +23,7 @@ typedef struct {
     int64_t queue_ns; /* how long a packet may wait for the rate limit before it is dropped */
     int64_t outage_at_ns, outage_ns;
     const fw_net_trace *trace; /* adds its delays and losses, over and over, and keeps order */
+    int64_t trace_from_ns;     /* where in it the run starts */
 } fw_lane_def;
 
 typedef struct {

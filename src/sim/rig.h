@@ -22,8 +22,9 @@ typedef struct {
     fw_reader readers[FW_RIG_STREAMS];
 } fw_rig;
 
-/* Returns FW_OK, FW_ERR_NO_ANSWER if the sites do not link within a minute, or why one could not be made.
- * Either way fw_pair_free() is due. */
+/* An outage is timed from when the sites have linked. Seed 1 starts at the beginning of a trace, and others
+ * elsewhere. Returns FW_OK, FW_ERR_NO_ANSWER if the sites do not link within a minute, or why one could not
+ * be made. Either way fw_pair_free() is due. */
 fw_status fw_rig_open(fw_rig *rig, const fw_rig_def *def, fw_error *error);
 
 /* Takes the next stream's number. Its reader plays the protocol's own way, and holds stale values. */

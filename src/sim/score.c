@@ -8,6 +8,7 @@
 
 static const double WARM_UP_S = 1, WINDOW_S = 0.2, POSITION_BOUND_M = 0.25e-3, FORCE_SHARE = 0.1,
                     FORCE_FLOOR_N = 0.05;
+static const double STILL = 1e-6; /* of the bounds */
 enum { MOST_LEAD = 20, FINE_STEPS = 20, FINE_STRIDE = 4, SLACK_TICKS = 2 };
 
 /* What was written at some time, with one over the square of its bound on force. */
@@ -125,7 +126,7 @@ static fw_score conclude(scorer *self, int64_t missing)
     double lively = fw_quantile(self->sorted, self->windows, 0.5), ms = 1e3 / self->of->hz;
     size_t count = 0;
     for (size_t i = 0; i < self->windows; i++)
-        if (self->motions[i] >= lively) self->sorted[count++] = self->lags[i];
+        if (self->motions[i] >= lively && self->motions[i] > STILL) self->sorted[count++] = self->lags[i];
     fw_score score = {.off_ticks_percent = 100 * ((double)self->off + (double)missing) /
                                            ((double)self->scored + (double)missing)};
     score.lag_ms = ms * fw_quantile(self->sorted, count, 0.5);
@@ -142,6 +143,7 @@ bool fw_score_play(const fw_performance *performance, fw_score *score)
     int64_t warm = fw_round(WARM_UP_S * performance->hz), first = fw_max(warm, performance->first_played);
     int64_t count = performance->ticks - first, missing = fw_max(first - warm - SLACK_TICKS, 0);
     int64_t windows = count / fw_round(WINDOW_S * performance->hz);
+    if (missing > count) score->off_ticks_percent = 100 * (double)missing / (double)(count + missing);
     if (windows <= 0 || missing > count) return true;
 
     scorer self = {.of = performance, .most_lag = fw_round(performance->most_lag_s * performance->hz)};

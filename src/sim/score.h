@@ -20,7 +20,7 @@ typedef struct {
     double most_lag_s;
 } fw_performance;
 
-/* All NAN if under half was played. */
+/* If under half was played, all but the off ticks is NAN. So is the lag of a stream that never moves. */
 typedef struct {
     double lag_ms, lag_p95_ms; /* over the livelier half of the windows */
     double off_ticks_percent, position_p50_um, position_p99_um, force_p99_mn;

@@ -7,7 +7,7 @@
 typedef struct {
     int64_t sent_ns, came_ns; /* the second is 0 until it has */
     uint32_t stream;
-    uint64_t print; /* of a key's values */
+    uint64_t print; /* of a key's values; or an event's size */
 } fw_tally_entry;
 
 /* Zeroed, it is empty. */

@@ -81,8 +81,9 @@ void fw_bulk_fill(fw_bulk *bulk, int64_t now_ns, const fw_outlook *outlook, bool
         size_t before = packet->size, most = before + bulk->packet_bytes;
         if (who == MESSAGES) {
             if (affordable - (double)before + FW_ENVELOPE < -BORROWED_BYTES) return;
-            fw_outbox_fill(bulk->outbox, now_ns, outlook, repeats && affordable > -BORROWED_BYTES / 2, most,
-                           packet);
+            bool poor = affordable <= -BORROWED_BYTES / 2;
+            bulk->waited |= repeats && poor; /* or the rate would never grow to pay for the copies */
+            fw_outbox_fill(bulk->outbox, now_ns, outlook, repeats && !poor, most, packet);
             bulk->message_bytes.counted += (double)(packet->size - before);
         } else {
             if (affordable < (double)(before + LEAST_RIDER_BYTES) ||

@@ -178,8 +178,11 @@ static void pay(fw_transport *transport, int64_t now_ns, int64_t counter, size_t
     native->streams_size = native->bulk_size = 0;
     native->congestion.counter = counter;
     native->congestion.sent.counted += bytes;
-    native->streams_bytes.counted += streams;
     fw_bucket_pay(&native->streams_bucket, now_ns, streams);
+    /* Keys are samples, so they are free while the streams are. */
+    streams += (double)native->bulk.outbox->key_bytes;
+    native->bulk.outbox->key_bytes = 0;
+    native->streams_bytes.counted += streams;
     fw_bulk_pay(&native->bulk, now_ns, native->congestion.allowed.limited ? bytes : bytes - streams);
 }
 

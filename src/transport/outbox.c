@@ -131,7 +131,8 @@ static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw
         end_round(delivery, outlook);
         return;
     }
-    if (packet->size + slot->size > FW_MAX_PLAIN) return;
+    size_t before = packet->size;
+    if (before + slot->size > FW_MAX_PLAIN) return;
 
     uint8_t bytes[FW_MAX_FRAME_BODY];
     fw_out body = FW_OUT(bytes);
@@ -142,6 +143,7 @@ static void send_copy(fw_outbox *outbox, int64_t index, int64_t now_ns, const fw
     fw_put_bytes(&body, slot->payload, slot->size);
     if (!fw_packet_add(packet, FW_FRAME_MESSAGE, &body)) return;
 
+    if (slot->lane != FW_EVENT_LANE) outbox->key_bytes += packet->size - before;
     if (delivery->copies++ == 0) delivery->round_began_ns = now_ns;
 
     /* The gaps widen, so the first repeats are quick and the last ones outlast a burst. */

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     int64_t sent, stamp_ms; /* how many updates; the last one's timestamp */
+    int64_t heard;          /* the last sequence number that came, counted on past its wraps */
     uint32_t unacknowledged;
     fw_alphan_place newest, newest_key, passed; /* that have come; that the application has had */
 } fw_alphan_object;

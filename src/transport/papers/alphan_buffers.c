@@ -205,23 +205,34 @@ static void confirm_fragment(fw_update *key, unsigned fragment)
     if (key->owed & left) key->owed &= left;
 }
 
-static fw_update *find_key(fw_alphan *alphan, unsigned object, const fw_alphan_header *header)
+static bool is_meant(const fw_update *key, unsigned object, const fw_alphan_header *header)
 {
-    for (size_t i = 0; i < alphan->used && alphan->objects[object].unacknowledged > 0; i++) {
-        fw_update *key = alphan->in_use[i]->retransmission.first;
-        bool shared = alphan->station.base.settings.single_buffer;
-        if (key && !shared && fw_subject_of(key->object) != fw_subject_of(object)) continue;
+    return key->object == object && (uint16_t)key->sequence == header->sequence &&
+           (!is_piece(key) || (uint16_t)key->fragment == header->count);
+}
+
+/* A fragment may be acknowledged while the rest of its key is still in the sending queue. */
+static fw_update *find_key(fw_alphan *alphan, unsigned object, const fw_alphan_header *header,
+                           bool of_fragment)
+{
+    for (size_t i = 0; i < alphan->used; i++) {
+        fw_update *leaving = alphan->in_use[i]->sending.first, *key = alphan->in_use[i]->retransmission.first;
+        if (of_fragment && leaving && leaving->unconfirmed && is_meant(leaving, object, header))
+            return leaving;
+        bool mixed = alphan->station.base.settings.single_buffer;
+        if (alphan->objects[object].unacknowledged == 0 ||
+            (key && !mixed && fw_subject_of(key->object) != fw_subject_of(object)))
+            continue;
         for (; key; key = key->next)
-            if (key->object == object && (uint16_t)key->sequence == header->sequence &&
-                (!is_piece(key) || (uint16_t)key->fragment == header->count))
-                return key;
+            if (is_meant(key, object, header)) return key;
     }
     return NULL;
 }
 
 void fw_alphan_on_acknowledgement(fw_alphan *alphan, const fw_alphan_header *header, bool of_fragment)
 {
-    fw_update *key = find_key(alphan, header->object ^ alphan->from_wire[header->object], header);
+    fw_update *key =
+        find_key(alphan, header->object ^ alphan->from_wire[header->object], header, of_fragment);
     if (!key) return;
     if (of_fragment && !is_piece(key)) {
         confirm_fragment(key, header->count);

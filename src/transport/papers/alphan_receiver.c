@@ -100,7 +100,8 @@ static bool accept(fw_alphan *alphan, int64_t now_ns, const fw_alphan_header *he
                            data.bytes, data.left);
     }
     update->made_ns = FW_MS(update->stamp_ms - alphan->sensing.far_lag_ms);
-    update->order = alphan->arrivals++;
+    object->heard = fw_unwrap((uint64_t)update->sequence, 16, object->heard);
+    update->order = fw_subject_of(update->object) == FW_OF_EVENT ? alphan->arrivals++ : object->heard;
     fw_station_hold(station, update,
                     fw_min(FW_MS(update->stamp_ms), now_ns + station->offset_ns + 2 * FW_MAX_LAG_NS));
     return update->key == is_key(header);

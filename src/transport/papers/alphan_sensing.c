@@ -47,7 +47,7 @@ int64_t fw_alphan_sense(fw_station *station, int64_t now_ns)
         sensing->far_lag_ms = alphan->lag_ms;
     }
     station->status.disconnected = now_ns - sensing->heard_ns >= DISCONNECTED_AFTER_NS;
-    send_control(alphan, now_ns, PROBE, sensing->sequence++);
+    if (station->base.carrying) send_control(alphan, now_ns, PROBE, sensing->sequence++);
     return now_ns + PROBE_EVERY_NS;
 }
 

@@ -159,11 +159,18 @@ void fw_feed_collect(fw_feed *feed, const fw_transport *transport, int64_t now_n
     fw_feed_collect_parcels(feed, transport, now_ns);
 }
 
-void fw_feed_skip(fw_feed *feed, fw_ends *ends, int64_t now_ns)
+void fw_feed_skip(fw_feed *feed, const fw_transport *transport, int64_t now_ns)
 {
+    /* Light TCP's queue would keep each object's newest update. */
+    int64_t kept = transport->protocol == FW_PROTOCOL_LIGHT_TCP;
+    fw_ends *ends = transport->ends;
     for (uint64_t left = atomic_load(&ends->writing); left;) {
         fw_outflow *outflow = fw_next_outflow(ends, &left);
-        feed->counts.dropped += fw_outflow_skip(outflow, now_ns);
+        int64_t last = fw_history_newest(&outflow->history) - kept;
+        if (last > outflow->sent) {
+            feed->counts.dropped += (uint64_t)(last - outflow->sent);
+            fw_outflow_note_gone(outflow, now_ns, last);
+        }
         feed->streams[outflow->stream].fed = outflow->sent;
         fw_outflow_key_pause(outflow, now_ns, &ends->outbox);
     }

@@ -22,9 +22,9 @@ typedef struct {
     fw_feed_stream streams[FW_WIRE_STREAMS];
 
     bool busy[FW_FIRST_ROW_OBJECT]; /* of the objects that take turns */
-    unsigned next_event, next_piece, busy_pieces;
+    unsigned next_event, next_piece, busy_pieces, next_sender;
     uint32_t fragments[FW_MAX_PIPES];
-    fw_bucket pieces_pace;
+    fw_bucket pace; /* of rows and pieces */
 
     int64_t sweep_ns;
     size_t moving[FW_MAX_TABLES]; /* rows whose last update was no key */
@@ -37,7 +37,7 @@ typedef struct {
 int64_t fw_piece_grains(const fw_protocol_settings *settings);
 
 void fw_feed_collect(fw_feed *feed, const fw_transport *transport, int64_t now_ns);
-void fw_feed_skip(fw_feed *feed, fw_ends *ends, int64_t now_ns);
+void fw_feed_skip(fw_feed *feed, const fw_transport *transport, int64_t now_ns);
 int64_t fw_feed_deadline(const fw_feed *feed, const fw_ends *ends);
 
 void fw_feed_note_left(fw_feed *feed, fw_update *update);

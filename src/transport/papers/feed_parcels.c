@@ -11,8 +11,9 @@ enum {
 };
 enum { AT_REST = -1 };
 static const int64_t SWEEP_EVERY_NS = FW_REST_AFTER_NS / 2;
-/* None of these protocols has congestion control. This much keeps a large update within a socket's buffer. */
-static const double PIECE_BYTES_PER_S = 8e6, PIECE_BURST_BYTES = 16e3;
+/* None of these protocols has congestion control. This much keeps a large update or table within a socket's
+ * buffer. */
+static const double BYTES_PER_S = 8e6, BURST_BYTES = 16e3;
 
 int64_t fw_piece_grains(const fw_protocol_settings *settings)
 {
@@ -43,7 +44,7 @@ static void feed_rows(fw_feed *feed, unsigned number, fw_table *table, int64_t n
 {
     fw_board *board = &table->board;
     fw_board_collect(board);
-    for (uint32_t row; has_room(feed, number) && fw_board_next(board, 1, &row);
+    for (uint32_t row; has_room(feed, number) && feed->pace.credit >= 0 && fw_board_next(board, 1, &row);
          fw_board_done(board, row, 1)) {
         uint32_t values[FW_MAX_OBJECT_VALUES];
         int64_t time_us;
@@ -63,15 +64,14 @@ static void feed_rows(fw_feed *feed, unsigned number, fw_table *table, int64_t n
         fw_put_uint(&out, row, 3);
         for (size_t i = 0; i < board->width; i++) fw_put_uint(&out, values[i], FW_WORD);
         update->size = out.size;
+        fw_bucket_pay(&feed->pace, now_ns, (double)(out.size + FW_ENVELOPE));
     }
 }
 
 static void feed_pieces(fw_feed *feed, const fw_transport *transport, unsigned number, fw_pipe *pipe,
                         int64_t now_ns)
 {
-    fw_bucket_set(&feed->pieces_pace, now_ns, PIECE_BYTES_PER_S, PIECE_BURST_BYTES);
-    fw_bucket_pay(&feed->pieces_pace, now_ns, 0);
-    while (fw_pipe_has_due(pipe) && has_room(feed, FW_MAX_TABLES + number) && feed->pieces_pace.credit >= 0) {
+    while (fw_pipe_has_due(pipe) && has_room(feed, FW_MAX_TABLES + number) && feed->pace.credit >= 0) {
         bool takes_turns = transport->protocol != FW_PROTOCOL_ALPHAN;
         unsigned object =
             takes_turns ? fw_feed_take_turn(feed, &feed->next_piece, FW_FIRST_PIECE_OBJECT, PIECE_OBJECTS)
@@ -88,21 +88,29 @@ static void feed_pieces(fw_feed *feed, const fw_transport *transport, unsigned n
         update->fragment = feed->fragments[number];
         update->size = out.size;
         feed->fragments[number] = update->ends ? 0 : update->fragment + 1;
-        fw_bucket_pay(&feed->pieces_pace, now_ns, (double)(out.size + FW_ENVELOPE));
+        fw_bucket_pay(&feed->pace, now_ns, (double)(out.size + FW_ENVELOPE));
     }
 }
 
 void fw_feed_collect_parcels(fw_feed *feed, const fw_transport *transport, int64_t now_ns)
 {
     const fw_parcels *parcels = &transport->ends->parcels;
+    uint64_t senders = atomic_load(&parcels->writing);
+    if (!senders) return;
+    fw_bucket_set(&feed->pace, now_ns, BYTES_PER_S, BURST_BYTES);
+    fw_bucket_pay(&feed->pace, now_ns, 0);
     bool sweeps = now_ns >= feed->sweep_ns;
     if (sweeps) feed->sweep_ns = now_ns + SWEEP_EVERY_NS;
-    for (uint64_t left = atomic_load(&parcels->writing); left;) {
-        unsigned sender = fw_take_lowest(&left);
+    /* The credit goes first to the one after the last that spent any. */
+    for (unsigned turn = 0, first = feed->next_sender; turn < FW_SENDERS; turn++) {
+        unsigned sender = (first + turn) % FW_SENDERS;
+        if (!(senders >> sender & 1)) continue;
+        double credit = feed->pace.credit;
         void *own = parcels->writers[sender];
         if (sender < FW_MAX_TABLES && sweeps && feed->moving[sender]) sweep(feed, own, now_ns);
         if (sender < FW_MAX_TABLES) feed_rows(feed, sender, own, now_ns);
         else feed_pieces(feed, transport, sender - FW_MAX_TABLES, own, now_ns);
+        if (feed->pace.credit < credit) feed->next_sender = sender + 1;
     }
 }
 
@@ -113,10 +121,10 @@ int64_t fw_feed_parcels_deadline(const fw_feed *feed, const fw_ends *ends)
         unsigned sender = fw_take_lowest(&left);
         const void *own = ends->parcels.writers[sender];
         if (sender < FW_MAX_TABLES && feed->moving[sender]) deadline_ns = fw_min(deadline_ns, feed->sweep_ns);
-        if (!has_room(feed, sender)) continue;
-        if (sender < FW_MAX_TABLES && fw_board_has_due(&((const fw_table *)own)->board)) return 0;
-        if (sender >= FW_MAX_TABLES && fw_pipe_has_due(own))
-            deadline_ns = fw_min(deadline_ns, fw_bucket_when(&feed->pieces_pace, 1));
+        bool due =
+            sender < FW_MAX_TABLES ? fw_board_has_due(&((const fw_table *)own)->board) : fw_pipe_has_due(own);
+        if (due && has_room(feed, sender))
+            deadline_ns = fw_min(deadline_ns, fw_bucket_when(&feed->pace, BURST_BYTES / 8));
     }
     return deadline_ns;
 }

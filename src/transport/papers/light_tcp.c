@@ -10,7 +10,7 @@
 enum {
     HEADER_BYTES = 5,
     MOST_BUNDLED = 127,
-    MOST_EXTRA_BYTES = 7,
+    MOST_EXTRA_BYTES = 12,
     ACKNOWLEDGEMENT_HEADER = HEADER_BYTES + 2
 };
 static const double FIRST_TIMEOUT_NS = 200e6;
@@ -18,7 +18,7 @@ static const double FIRST_TIMEOUT_NS = 200e6;
 typedef struct {
     fw_update *latest;         /* the one whose timer runs */
     int64_t sent_ms, heard_ms; /* 1 + the timestamp of the last packet with this object */
-    uint8_t keys_sent, key_heard;
+    uint32_t keys_sent, key_heard;
 } light_object;
 
 typedef struct {
@@ -73,7 +73,7 @@ static void bundle(light_tcp *self, int64_t now_ns, int64_t packet_number, fw_ou
     update->order = packet_number;
     fw_toast_write(update, packet);
     fw_put_varint(packet, (uint64_t)fw_max(update->stamp_ms - update->made_ns / FW_MS(1), 0));
-    if (update->key) fw_put_uint(packet, (uint64_t)update->sequence, 1);
+    if (update->key) fw_put_uint(packet, (uint64_t)update->sequence, 4);
 
     if (object->latest) fw_station_supersede(station, object->latest);
     object->latest = update;
@@ -118,7 +118,7 @@ static void on_acknowledgement(light_tcp *self, int64_t now_ns, uint64_t stamp, 
 }
 
 /* False if it must not be acknowledged. */
-static bool take(light_tcp *self, int64_t now_ns, int64_t stamp_ms, uint8_t key_number, fw_update *update)
+static bool take(light_tcp *self, int64_t now_ns, int64_t stamp_ms, uint32_t key_number, fw_update *update)
 {
     fw_station *station = &self->station;
     light_object *object = &self->objects[update->object];
@@ -146,7 +146,7 @@ static void on_bundle(light_tcp *self, int64_t now_ns, uint64_t stamp, unsigned 
     fw_put_uint(&reply, self->station.base.settings.participant, 2);
     for (fw_update update; count > 0 && fw_toast_read(&update, packet); count--) {
         update.made_ns = FW_MS(fw_max(stamp_ms - fw_get_varint(packet), 0));
-        uint8_t key_number = update.key ? (uint8_t)fw_get_uint(packet, 1) : 0;
+        uint32_t key_number = update.key ? (uint32_t)fw_get_uint(packet, 4) : 0;
         if (packet->failed || !take(self, now_ns, stamp_ms, key_number, &update)) continue;
         fw_put_uint(&reply, update.object, 2);
         bytes[HEADER_BYTES - 1]--;

@@ -9,8 +9,8 @@ enum { UPDATE, ACKNOWLEDGEMENT, WISH, ORDER_BITS = 40 };
 
 typedef struct {
     int64_t sent;
-    fw_update *key;           /* the one whose timer runs */
-    int64_t passed, key_seen; /* the last sequence number that was passed on, and the last key's */
+    fw_update *key;                       /* the one whose timer runs */
+    int64_t passed, key_passed, key_seen; /* sequence numbers */
 } sctp_object;
 
 typedef struct {
@@ -88,21 +88,29 @@ static bool is_news(sctp_object *object, const fw_update *update)
 static bool passes(fw_station *station, fw_update *update)
 {
     sctp_object *object = &((sctp *)station)->objects[update->object];
-    bool news = is_news(object, update), newer = update->sequence > object->passed;
+    /* A key for which there was no room has been played already, as a normal update. */
+    bool news = is_news(object, update);
+    bool newer = update->sequence + (update->key && object->key_passed != object->passed) > object->passed;
     if (newer) object->passed = update->sequence;
-    else if (news)
+    if (newer && update->key) object->key_passed = update->sequence;
+    if (!newer && news)
         fw_station_note_overtaken(station, update->key && fw_subject_of(update->object) <= FW_OF_EVENT);
     return newer;
+}
+
+/* A row may have waited long at the sender, and a key may be a retransmission. */
+static bool shows_path(const fw_station *station, const fw_update *update, int64_t transit_ns)
+{
+    int64_t first_copy_ns =
+        fw_round(station->base.path->in.delay_ns) + station->status.timeout_ns / 2 + FW_MS(2);
+    return fw_subject_of(update->object) != FW_OF_TABLE && (!update->key || transit_ns < first_copy_ns);
 }
 
 static void put_in_bucket(sctp *self, int64_t now_ns, fw_update *update)
 {
     fw_station *station = &self->station;
     int64_t transit_ns = now_ns + station->offset_ns - update->made_ns;
-    if (!update->key ||
-        (fw_subject_of(update->object) <= FW_OF_EVENT &&
-         (double)transit_ns < station->base.path->in.delay_ns + (double)station->status.timeout_ns / 2 + 2e6))
-        fw_smoothing_note(&self->smoothing, now_ns, transit_ns);
+    if (shows_path(station, update, transit_ns)) fw_smoothing_note(&self->smoothing, now_ns, transit_ns);
 
     int64_t bucket_ns = FW_MS(fw_max(self->smoothing.bucket_ms, 1)),
             end_ns = (update->made_ns / bucket_ns + 1) * bucket_ns;
@@ -162,7 +170,9 @@ static void smooth(sctp *self, int64_t now_ns)
     station->hold_ns = FW_MS(smoothing->delay_ms);
     atomic_store_explicit(&station->base.ends->local_lag_ns, station->hold_ns, memory_order_relaxed);
     atomic_store_explicit(&station->base.ends->bucket_ns, FW_MS(smoothing->bucket_ms), memory_order_relaxed);
-    if ((settings->bucket_ns && settings->enforced_delay_ns) || smoothing->own.delay_ms == 0) return;
+    if ((settings->bucket_ns && settings->enforced_delay_ns) || smoothing->own.delay_ms == 0 ||
+        !station->base.carrying)
+        return;
     uint8_t bytes[5];
     fw_out wish = FW_OUT(bytes);
     fw_put_uint(&wish, WISH, 1);

@@ -2,7 +2,7 @@
 
 #include "transport/papers/delivery.h"
 
-enum { QUICK_RESENDS = 8, MOST_DOUBLINGS = 10 };
+enum { QUICK_RESENDS = 8, MOST_DOUBLINGS = 10, MOST_REPLIES = 2048 };
 static const int64_t LEAST_TIMEOUT_NS = FW_MS(2), SLOWED_TIMEOUT_NS = FW_SECONDS(1);
 static const double BURST_S = 0.001;
 
@@ -36,7 +36,7 @@ static void keep_time(fw_station *station, int64_t now_ns)
     if (!station->used || path->clock.leaps != station->clock_leaps) station->passed_until_ns = FW_LONG_AGO;
     station->clock_leaps = path->clock.leaps;
     station->used = true;
-    if (now_ns >= station->tick_ns && station->base.carrying) {
+    if (now_ns >= station->tick_ns) {
         double rate = station->base.settings.send_kbit_per_s * 125;
         fw_bucket_set(&station->allowance, now_ns, rate, rate * BURST_S);
         station->tick_ns = station->rules->tick ? station->rules->tick(station, now_ns) : FW_NEVER;
@@ -59,7 +59,7 @@ void fw_station_prepare(fw_transport *transport, int64_t now_ns)
     fw_station *station = (fw_station *)transport;
     keep_time(station, now_ns);
     if (!transport->carrying) {
-        fw_feed_skip(&station->feed, transport->ends, now_ns);
+        fw_feed_skip(&station->feed, transport, now_ns);
         return;
     }
     for (fw_update *update; (update = fw_agenda_take(&station->timers, now_ns));)
@@ -87,10 +87,23 @@ int64_t fw_station_deadline(const fw_transport *transport)
     int64_t held_ns = station->held.count ? fw_agenda_deadline(&station->held) + station->hold_ns -
                                                 station->offset_ns + FW_US(1)
                                           : FW_NEVER;
-    if (!transport->carrying) return held_ns;
-    int64_t timers_ns = fw_min(fw_agenda_deadline(&station->timers), station->tick_ns);
-    return fw_min(fw_min(held_ns, timers_ns),
+    int64_t own_ns = fw_min(held_ns, station->used ? station->tick_ns : FW_NEVER);
+    if (!transport->carrying) return own_ns;
+    return fw_min(fw_min(own_ns, fw_agenda_deadline(&station->timers)),
                   fw_min(sending_ns(station), fw_feed_deadline(&station->feed, transport->ends)));
+}
+
+/* Replies and updates take turns, so that on a slow sender neither starves the other. */
+static void write_next(fw_station *station, int64_t now_ns, fw_out *body)
+{
+    fw_update *reply = station->replies.first;
+    station->replied = reply && !(station->replied && station->rules->ready_ns(station) <= now_ns);
+    if (!reply || !station->replied) {
+        station->rules->write(station, now_ns, body);
+        return;
+    }
+    fw_put_bytes(body, reply->payload, reply->size);
+    fw_pool_give_back(&station->feed.pool, reply);
 }
 
 void fw_station_fill(fw_transport *transport, int64_t now_ns, fw_packet *packet)
@@ -98,13 +111,7 @@ void fw_station_fill(fw_transport *transport, int64_t now_ns, fw_packet *packet)
     fw_station *station = (fw_station *)transport;
     if (now_ns < sending_ns(station)) return;
     fw_out body = {station->written, sizeof station->written, station->written_size, false};
-    fw_update *reply = station->replies.first;
-    if (body.size == 0 && reply) {
-        fw_put_bytes(&body, reply->payload, reply->size);
-        fw_pool_give_back(&station->feed.pool, reply);
-    } else if (body.size == 0) {
-        station->rules->write(station, now_ns, &body);
-    }
+    if (body.size == 0) write_next(station, now_ns, &body);
     station->written_size = body.size > 0 && !fw_packet_add(packet, FW_FRAME_PAPER, &body) ? body.size : 0;
 }
 
@@ -166,6 +173,8 @@ void fw_station_supersede(fw_station *station, fw_update *update)
 
 void fw_station_reply(fw_station *station, const fw_out *packet)
 {
+    if (station->replies.count >= MOST_REPLIES)
+        fw_pool_give_back(&station->feed.pool, station->replies.first);
     if (!fw_pool_has(&station->feed.pool, FW_MESSAGE_WINDOW)) return;
     fw_update *reply = fw_pool_take(&station->feed.pool);
     memcpy(reply->payload, packet->bytes, reply->size = packet->size);
@@ -178,6 +187,7 @@ bool fw_station_admit(fw_station *station, fw_update *update)
     fw_subject subject = fw_subject_of(update->object);
     if (subject == FW_OF_PIPE)
         return fw_deliver_piece(ends, update, station->base.protocol == FW_PROTOCOL_UDP);
+    station->status.updates_refused += !fw_pool_has(&station->arrivals, 0);
     if (!fw_pool_has(&station->arrivals, 0)) return false;
     if (subject == FW_OF_TABLE) return fw_row_has_reader(ends, update);
     if (!update->key || fw_inbox_has_room(&ends->inbox, station->promised)) return true;

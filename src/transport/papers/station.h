@@ -18,7 +18,8 @@ typedef struct {
 
     /* The rest may be NULL. */
     void (*on_timeout)(fw_station *station, fw_update *update);
-    /* Runs before anything else, then whenever the time that it returned has come. */
+    /* Runs before anything else, then whenever the time that it returned has come, even if the link does not
+     * carry. */
     int64_t (*tick)(fw_station *station, int64_t now_ns);
     /* Whether an update that was held and is now due goes to the application. */
     bool (*passes)(fw_station *station, fw_update *update);
@@ -35,7 +36,8 @@ struct fw_station {
 
     fw_feed feed;
     fw_agenda timers;
-    fw_update_list replies; /* whole packets, which go before any update */
+    fw_update_list replies; /* whole packets, of acknowledgement or control */
+    bool replied;           /* in the last packet */
     fw_bucket allowance;
     int64_t tick_ns;
     size_t written_size; /* of a packet that has yet to find room */
@@ -75,7 +77,7 @@ void fw_station_arm(fw_station *station, fw_update *update, int64_t now_ns, int6
 void fw_station_finish(fw_station *station, fw_update *update);
 void fw_station_supersede(fw_station *station, fw_update *update);
 
-/* Queues an acknowledgement or a control packet. It is dropped if thousands wait. */
+/* Queues an acknowledgement or a control packet. If thousands wait, the oldest is dropped. */
 void fw_station_reply(fw_station *station, const fw_out *packet);
 
 /* Whether an update that has come can be taken, and so acknowledged. If so, a piece of a large update has
