@@ -8,7 +8,8 @@
 
 enum { MULTIPLE, SINGLE, SINGLE_UNLIMITED };
 enum { HAPTIC_QUEUE = 5, GRAPHIC_QUEUE = 1, GRAPHIC_OBJECTS = 3 };
-static const double SLOW_SENDER_KBIT = 50; /* 36 of the 60 updates a second, beside the control traffic */
+static const double SLOW_SENDER_KBIT =
+    50; /* about 36 of the 60 updates a second, beside the control traffic */
 
 static fw_contest_def emulator(size_t variant, uint64_t seed, fw_lane_def network)
 {

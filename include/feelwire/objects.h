@@ -31,7 +31,8 @@ FW_API fw_table_def fw_table_def_default(void);
 
 /** Opens a table to write, or one of the far site's to read, and reserves its memory. A reader that opens
  *  late gets every object's newest state. Thread: any. Real time: no.
- *  Returns FW_OK, FW_ERR_NO_MEMORY, or FW_ERR_INVALID if def is bad or the table is open already. */
+ *  Returns FW_OK, FW_ERR_NO_MEMORY, or FW_ERR_INVALID if def is bad, the table is open already, or a protocol
+ * other than native has no numbers left for its objects. */
 FW_API fw_status fw_table_writer_open(fw_site *site, const fw_table_def *def, fw_table_writer *writer,
                                       fw_error *error);
 FW_API fw_status fw_table_reader_open(fw_site *site, const fw_table_def *def, fw_table_reader *reader,

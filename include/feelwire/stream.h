@@ -73,7 +73,7 @@ typedef struct {
     uint32_t channel_decimals; /**< Their step is 10^-decimals, 0 to 9. Default 6. */
     uint32_t priority;         /**< 1 to FW_MAX_PRIORITY. Default 3. */
     /** Send only what the far site could not predict within the bound, for about 9 ms more lag. This changes
-     *  the stimulus, so it is off by default. */
+     * the stimulus, so it is off by default. Of the other protocols, only ALPHAN can. */
     bool thin;
     fw_bound bound; /**< Also the measure by which a narrow link thins an exact stream. */
     fw_key_rules keys;
