@@ -6,9 +6,8 @@
 static fw_status complete_address(cli_endpoint *endpoint, fw_error *error)
 {
     const cli_protocol *protocol = &endpoint->protocol;
-    const char *given = endpoint->address, *host = given               ? given
-                                                   : endpoint->listens ? ""
-                                                                       : protocol->far_host;
+    const char *given = endpoint->address, *unstated = endpoint->listens ? "" : protocol->far_host;
+    const char *host = given ? given : unstated;
     if (!given && (!protocol->data_port || (!endpoint->listens && !*host)))
         return FW_FAIL(error, FW_ERR_INVALID,
                        endpoint->listens ? "--listen [HOST:]PORT is missing"

@@ -145,8 +145,8 @@ static fw_status run(sender *self, fw_error *error)
     if (status == FW_OK && self->def.thin && protocol > FW_PROTOCOL_ALPHAN)
         status = FW_FAIL(error, FW_ERR_INVALID, "--thin needs the protocol native or alphan");
     self->told = self->def.thin ? FW_THIN : FW_EXACT;
-    self->def.keys.at_rest =
-        protocol != FW_PROTOCOL_NATIVE; /* the papers' way to make the last value arrive */
+    /* The papers' way to make the last value arrive. */
+    self->def.keys.at_rest = protocol != FW_PROTOCOL_NATIVE;
     if (protocol == FW_PROTOCOL_ALPHAN && self->def.alphan.incremental) self->def.keys.every_ns = FW_MS(100);
     if (status == FW_OK)
         status = cli_log_open(&self->log,

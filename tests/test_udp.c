@@ -14,11 +14,13 @@ typedef struct {
 } end;
 
 static fw_error error;
+static fw_protocol protocol; /* of the ends that are made */
 
 static end make_end(uint8_t key)
 {
     fw_site_def def = fw_site_def_default();
     def.key.bytes[0] = key;
+    def.protocol = protocol;
     def.device = (fw_device){.mass_kg = 0.1, .max_force_n = 5};
     end made = {0};
     assert_ok(fw_site_create(&def, &made.site, NULL));
@@ -204,6 +206,48 @@ TEST(servo_network_and_event_threads_share_a_site)
     assert_true(faults == 0 && next[0] == POSTS && next[1] == POSTS && reading.sample.position_m.x > 0);
 }
 
+static void share_a_site(void)
+{
+    static fw_sample sample;
+    static fw_reading reading;
+    static fw_message message;
+    end listener, caller;
+    link_ends(&listener, &caller);
+    fw_writer_def out = fw_writer_def_default();
+    fw_reader_def in = fw_reader_def_default();
+    fw_table_def table = fw_table_def_default();
+    out.keys.every_samples = 7, table.objects = table.values = 1;
+    fw_writer writer;
+    fw_reader reader;
+    fw_table_writer rows;
+    assert_ok(fw_writer_open(caller.site, &out, &writer, NULL));
+    assert_ok(fw_reader_open(listener.site, &in, &reader, NULL));
+    assert_ok(fw_table_writer_open(caller.site, &table, &rows, NULL));
+    assert_ok(fw_table_reader_open(listener.site, &table, &(fw_table_reader){0}, NULL));
+    unsigned messages = 0, torn = 0;
+    for (int64_t until_ns = fw_now_ns() + PATIENCE_NS; messages < 200 && fw_now_ns() < until_ns;) {
+        fw_sleep_until(fw_now_ns() + FW_MS(1));
+        sample.position_m.x = sample.position_m.z += 1e-4;
+        fw_write(caller.site, writer, fw_now_ns(), &sample);
+        fw_write_objects(caller.site, rows, fw_now_ns(), 1, NULL, &sample.position_m.x);
+        fw_send_event(caller.site, fw_now_ns(), "e", 1);
+        fw_read_local(caller.site, writer, fw_now_ns(), &reading);
+        torn += reading.sample.position_m.x != reading.sample.position_m.z;
+        fw_read(listener.site, reader, fw_now_ns(), &reading);
+        torn += reading.sample.position_m.x != reading.sample.position_m.z;
+        while (fw_next_message(listener.site, &message) == FW_OK) messages++;
+        torn += fw_site_get_protocol_status(listener.site).protocol != protocol;
+    }
+    free_end(&caller);
+    free_end(&listener);
+    assert_true(torn == 0 && messages >= 200 && reading.sample.position_m.x > 0);
+}
+
+TEST(threads_share_a_site_on_the_papers_protocols_too)
+{
+    for (protocol = FW_PROTOCOL_COUNT - 1; protocol != FW_PROTOCOL_NATIVE; protocol--) share_a_site();
+}
+
 TEST(opening_and_closing_leaves_nothing_behind)
 {
     fw_socket before, after;
@@ -300,10 +344,10 @@ TEST(a_socket_that_is_never_waited_on_outlives_a_closed_port)
     assert_int_equal(came, 10);
 }
 
-RUN_TESTS(CASE(ipv4_and_host_names_in_every_mode), CASE(ipv6),
-          CASE(a_listener_answers_from_the_address_that_was_called), CASE(each_failure_has_its_own_message),
-          CASE(malformed_addresses_say_what_is_wanted), CASE(servo_network_and_event_threads_share_a_site),
-          CASE(opening_and_closing_leaves_nothing_behind),
+RUN_TESTS(CASE(threads_share_a_site_on_the_papers_protocols_too), CASE(ipv4_and_host_names_in_every_mode),
+          CASE(ipv6), CASE(a_listener_answers_from_the_address_that_was_called),
+          CASE(each_failure_has_its_own_message), CASE(malformed_addresses_say_what_is_wanted),
+          CASE(servo_network_and_event_threads_share_a_site), CASE(opening_and_closing_leaves_nothing_behind),
           CASE(the_rhythm_is_learnt_and_survives_a_late_tick),
           CASE(objects_and_large_updates_cross_threads_whole_and_closing_waits_for_them),
           CASE(a_socket_that_is_never_waited_on_outlives_a_closed_port))

@@ -129,7 +129,7 @@ static void plot_curves(const cli_sweep *sweep, size_t case_index, FILE *to)
 
 static void print_plots(const cli_sweep *sweep, FILE *to)
 {
-    fw_summary *points = calloc(sweep->cases * MOST_SERIES, sizeof *points);
+    fw_summary *points = calloc(sweep->cases * MOST_SERIES + 1, sizeof *points);
     fputs("<div class='plots'>\n", to);
     for (size_t c = 0; c < sweep->cases && sweep->curves; c++) plot_curves(sweep, c, to);
     for (size_t f = 0; f < sweep->figures && points; f++)

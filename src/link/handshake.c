@@ -164,11 +164,11 @@ static fw_handshake_result on_hello(fw_handshake *handshake, int64_t now_ns, con
     fw_candidate *slot = slot_for(handshake, now_ns, hello->bytes, &found);
     if (!found) {
         fw_noise noise;
-        uint8_t pairing[FW_OFFER_BYTES], welcome[FW_WELCOME_BYTES] = {FW_PACKET_WELCOME};
+        uint8_t offer[FW_OFFER_BYTES], *pairing = offer, welcome[FW_WELCOME_BYTES] = {FW_PACKET_WELCOME};
         fw_noise_start(&noise, PROLOGUE, sizeof PROLOGUE, &handshake->key);
-        if (!fw_noise_read(&noise, hello->bytes + 2, pairing, sizeof pairing))
+        if (!fw_noise_read(&noise, hello->bytes + 2, offer, sizeof offer))
             return refuse(handshake, now_ns, hello, REFUSED_KEY);
-        fw_in rest = {pairing + FW_PAIRING_BYTES, FW_OFFER_BYTES - FW_PAIRING_BYTES, false};
+        fw_in rest = {offer + FW_PAIRING_BYTES, FW_OFFER_BYTES - FW_PAIRING_BYTES, false};
         fw_protocol far_protocol = (fw_protocol)fw_get_uint(&rest, 1);
         if (fw_get_uint(&rest, 4) != handshake->terms) {
             handshake->far_protocol = far_protocol;

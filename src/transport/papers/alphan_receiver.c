@@ -45,18 +45,17 @@ bool fw_alphan_passes(fw_station *station, fw_update *update)
     fw_alphan_object *object = &((fw_alphan *)station)->objects[update->object];
     update->message_only = !is_later(update, object->passed);
     if (!update->message_only) object->passed = place_of(update);
-    else if (!update->key) fw_station_note_overtaken(station, false);
+    else if (!update->key) fw_station_note_overtaken(station, update);
     return !update->message_only || (update->key && fw_subject_of(update->object) == FW_OF_STREAM);
 }
 
+/* Table 3-7. A key that is rejected is acknowledged all the same. */
 static bool reject(fw_alphan *alphan, const fw_alphan_header *header, const fw_update *update)
 {
     fw_alphan_place newest = bar_for(alphan, update);
     if (is_later(update, newest)) return false;
     bool copy = newest.stamp_ms == update->stamp_ms + 1 && newest.sequence == update->sequence;
-    if (!copy && update->fragment == 0)
-        fw_station_note_overtaken(&alphan->station,
-                                  update->key && fw_subject_of(update->object) <= FW_OF_EVENT);
+    if (!copy && update->fragment == 0) fw_station_note_overtaken(&alphan->station, update);
     if (update->key) acknowledge(alphan, *header, newest.sequence, FW_ALPHAN_ACK_BYTES);
     return true;
 }

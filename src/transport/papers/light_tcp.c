@@ -126,7 +126,7 @@ static bool take(light_tcp *self, int64_t now_ns, int64_t stamp_ms, uint32_t key
     update->key &= !copy;
     if (fw_subject_of(update->object) == FW_OF_PIPE) return fw_station_admit(station, update);
     if (stamp_ms + 1 < object->heard_ms) {
-        fw_station_note_overtaken(station, update->key && fw_subject_of(update->object) <= FW_OF_EVENT);
+        fw_station_note_overtaken(station, update);
         return true;
     }
     if (!fw_station_admit(station, update)) return false;

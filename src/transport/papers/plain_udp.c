@@ -39,7 +39,7 @@ static void on_packet(fw_station *station, int64_t now_ns, fw_in *packet)
     update.made_ns = made_ns;
     /* A wave that is played after a later one would bring its energy twice. */
     if (update.object == FW_COUPLING_STREAM && made_ns < udp->wave_ns) {
-        fw_station_note_overtaken(station, false);
+        fw_station_note_overtaken(station, &update);
         return;
     }
     if (update.object == FW_COUPLING_STREAM) udp->wave_ns = made_ns;

@@ -93,8 +93,7 @@ static bool passes(fw_station *station, fw_update *update)
     bool newer = update->sequence + (update->key && object->key_passed != object->passed) > object->passed;
     if (newer) object->passed = update->sequence;
     if (newer && update->key) object->key_passed = update->sequence;
-    if (!newer && news)
-        fw_station_note_overtaken(station, update->key && fw_subject_of(update->object) <= FW_OF_EVENT);
+    if (!newer && news) fw_station_note_overtaken(station, update);
     return newer;
 }
 

@@ -208,8 +208,8 @@ void fw_station_hold(fw_station *station, const fw_update *update, int64_t due_n
     fw_agenda_set(&station->held, copy, due_ns);
 }
 
-void fw_station_note_overtaken(fw_station *station, bool key)
+void fw_station_note_overtaken(fw_station *station, const fw_update *update)
 {
     station->status.updates_overtaken++;
-    station->status.keys_overtaken += key;
+    station->status.keys_overtaken += is_message(update);
 }

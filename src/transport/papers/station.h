@@ -85,7 +85,7 @@ void fw_station_reply(fw_station *station, const fw_out *packet);
 bool fw_station_admit(fw_station *station, fw_update *update);
 void fw_station_deliver(fw_station *station, int64_t now_ns, const fw_update *update);
 void fw_station_hold(fw_station *station, const fw_update *update, int64_t due_ns);
-void fw_station_note_overtaken(fw_station *station, bool key);
+void fw_station_note_overtaken(fw_station *station, const fw_update *update);
 
 /* A 32-bit timestamp of the far site's, in full. */
 static inline int64_t fw_station_far_ms(const fw_station *station, int64_t now_ns, uint64_t low)
