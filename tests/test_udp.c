@@ -14,6 +14,9 @@ typedef struct {
 } end;
 
 static fw_error error;
+static fw_sample sample;
+static fw_reading reading;
+static fw_message message;
 static fw_protocol protocol; /* of the ends that are made */
 
 static end make_end(uint8_t key)
@@ -43,7 +46,6 @@ static fw_status call(end *caller, const char *host, uint16_t port, const fw_udp
 
 static void reach(const char *listen, const char *host, fw_udp_mode mode)
 {
-    static fw_message message;
     end listener = make_end(1), caller = make_end(1);
     fw_udp_def def = fw_udp_def_default();
     def.mode = mode;
@@ -165,9 +167,6 @@ static void *post_events(void *argument)
 /* Mainly for the thread sanitizer: every kind of call at once, with values that show a torn read. */
 TEST(servo_network_and_event_threads_share_a_site)
 {
-    static fw_sample sample;
-    static fw_reading reading;
-    static fw_message message;
     end listener, caller;
     link_ends(&listener, &caller);
     fw_writer_def out = fw_writer_def_default();
@@ -208,9 +207,6 @@ TEST(servo_network_and_event_threads_share_a_site)
 
 static void share_a_site(void)
 {
-    static fw_sample sample;
-    static fw_reading reading;
-    static fw_message message;
     end listener, caller;
     link_ends(&listener, &caller);
     fw_writer_def out = fw_writer_def_default();
