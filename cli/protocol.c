@@ -1,12 +1,12 @@
 #include "protocol.h"
 
 #include "base/numbers.h"
+#include "files/text.h"
 #include "haml.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define NAMES "native, alphan, sctp, smoothed-sctp, light-tcp or udp"
 
@@ -37,9 +37,7 @@ void cli_add_protocol_options(cli_syntax *syntax, cli_protocol *protocol, bool c
 fw_status cli_protocol_named(const char *name, size_t size, fw_protocol *protocol, fw_error *error)
 {
     for (*protocol = 0; *protocol < FW_PROTOCOL_COUNT; ++*protocol)
-        if (strlen(fw_protocol_name(*protocol)) == size &&
-            strncasecmp(name, fw_protocol_name(*protocol), size) == 0)
-            return FW_OK;
+        if (fw_span_among((fw_span){name, size}, fw_protocol_name(*protocol))) return FW_OK;
     return FW_FAIL(error, FW_ERR_INVALID, "there is no protocol '%.*s'; choose " NAMES, (int)size, name);
 }
 

@@ -28,6 +28,11 @@ typedef struct {
     int32_t values[FW_MAX_VALUES];
 } fw_record;
 
+static inline fw_layout fw_layout_of(const fw_writer_def *def)
+{
+    return (fw_layout){(uint8_t)def->fields, (uint8_t)def->channel_decimals, (uint16_t)def->channel_count};
+}
+
 bool fw_layout_valid(fw_layout layout);
 double fw_power_of_ten(unsigned decimals);
 

@@ -143,8 +143,7 @@ static fw_status check_key_rules(const fw_key_rules *rules, uint32_t fields, fw_
 static fw_status check_marks(const fw_writer_def *def, fw_error *error)
 {
     const fw_alphan_marks *marks = &def->alphan;
-    fw_layout layout = {(uint8_t)def->fields, (uint8_t)def->channel_decimals, (uint16_t)def->channel_count};
-    if (marks->payload != FW_PAYLOAD_AUTOMATIC && !fw_alphan_payload_fits(marks->payload, layout))
+    if (marks->payload != FW_PAYLOAD_AUTOMATIC && !fw_alphan_payload_fits(marks->payload, fw_layout_of(def)))
         return REFUSE("alphan.payload is unknown, or needs other fields or channels");
     if (marks->application_type && marks->incremental)
         return REFUSE("an update has one type: alphan.application_type, or incremental");

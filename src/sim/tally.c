@@ -37,8 +37,7 @@ void fw_tally_receive(fw_tally *tally, int64_t now_ns, size_t number)
 uint64_t fw_tally_print(const fw_sample *sample, const fw_writer_def *def)
 {
     fw_record record;
-    record.layout =
-        (fw_layout){(uint8_t)def->fields, (uint8_t)def->channel_decimals, (uint16_t)def->channel_count};
+    record.layout = fw_layout_of(def);
     uint64_t print = 0;
     for (size_t i = 0, count = fw_record_from_sample(&record, sample) ? fw_layout_values(record.layout) : 0;
          i < count; i++)

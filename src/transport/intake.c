@@ -7,17 +7,22 @@ static fw_inflow *inflow_at(const fw_intake *intake, unsigned stream)
     return atomic_load_explicit(&intake->inflows[stream], memory_order_acquire);
 }
 
+fw_inflow *fw_intake_inflow_for(fw_intake *intake, unsigned stream, fw_layout layout)
+{
+    fw_inflow *inflow = inflow_at(intake, stream);
+    if (!inflow || fw_layout_values(layout) <= inflow->history.max_values) return inflow;
+    intake->refused++;
+    return NULL;
+}
+
 void fw_intake_on_samples(fw_intake *intake, unsigned stream, const fw_inbox *inbox, int64_t now_ns,
                           int64_t offset_ns, fw_in *body)
 {
-    fw_inflow *inflow = inflow_at(intake, stream);
     fw_sample_frame frame;
-    if (!inflow || !fw_sample_frame_read(&frame, body)) return;
+    if (!inflow_at(intake, stream) || !fw_sample_frame_read(&frame, body)) return;
     const fw_record *newest = &frame.records[0];
-    if (fw_layout_values(newest->layout) > inflow->history.max_values) {
-        intake->refused++;
-        return;
-    }
+    fw_inflow *inflow = fw_intake_inflow_for(intake, stream, newest->layout);
+    if (!inflow) return;
     int64_t arrived_ns = now_ns - FW_MS(frame.held_ms);
     int64_t far_us = (arrived_ns + offset_ns) / 1000;
     int64_t time_ns = FW_US(fw_unwrap((uint64_t)(newest->time_ns / 1000), FW_TIME_BITS, far_us));

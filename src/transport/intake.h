@@ -13,6 +13,9 @@ typedef struct {
     uint64_t expected, received, repaired, refused;
 } fw_intake;
 
+/* The inflow for a stream's sample, or NULL. A sample with too many values is counted as refused. */
+fw_inflow *fw_intake_inflow_for(fw_intake *intake, unsigned stream, fw_layout layout);
+
 /* `inbox` has the keys that incremental frames count from. */
 void fw_intake_on_samples(fw_intake *intake, unsigned stream, const fw_inbox *inbox, int64_t now_ns,
                           int64_t offset_ns, fw_in *body);

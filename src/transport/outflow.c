@@ -10,8 +10,7 @@ static const double SHARE_DEPTH_S = 0.04;
 
 bool fw_outflow_init(fw_outflow *outflow, const fw_writer_def *def, bool newest_only)
 {
-    outflow->layout =
-        (fw_layout){(uint8_t)def->fields, (uint8_t)def->channel_decimals, (uint16_t)def->channel_count};
+    outflow->layout = fw_layout_of(def);
     outflow->stream = def->stream;
     outflow->priority = def->priority;
     outflow->newest_only = newest_only;

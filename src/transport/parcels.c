@@ -29,12 +29,16 @@ static bool unheard(const fw_parcels *parcels, unsigned sender)
     return since_ns && parcels->sent_ns[sender] - since_ns > ROUNDS_BEFORE_ASKING * parcels->overdue_after_ns;
 }
 
-int64_t fw_parcels_ready_ns(const fw_parcels *parcels, unsigned sender)
+bool fw_parcels_has_due(const fw_parcels *parcels, unsigned sender)
 {
     const void *own = writer(parcels, sender);
-    bool due = is_table(sender) ? fw_board_has_due(&((const fw_table *)own)->board) : fw_pipe_has_due(own);
-    if (!due || fw_ledger_full(&parcels->ledger)) return FW_NEVER;
-    return unheard(parcels, sender) || (!is_table(sender) && fw_pipe_blocked(own))
+    return is_table(sender) ? fw_board_has_due(&((const fw_table *)own)->board) : fw_pipe_has_due(own);
+}
+
+int64_t fw_parcels_ready_ns(const fw_parcels *parcels, unsigned sender)
+{
+    if (!fw_parcels_has_due(parcels, sender) || fw_ledger_full(&parcels->ledger)) return FW_NEVER;
+    return unheard(parcels, sender) || (!is_table(sender) && fw_pipe_blocked(writer(parcels, sender)))
                ? parcels->sent_ns[sender] + ASK_EVERY_NS
                : 0;
 }

@@ -27,6 +27,8 @@ typedef struct {
     int64_t sent_ns[FW_SENDERS], open[FW_SENDERS];
 } fw_parcels;
 
+bool fw_parcels_has_due(const fw_parcels *parcels, unsigned sender);
+
 /* When a sender has something to send. One whose parcels nobody signs for only asks now and then. */
 int64_t fw_parcels_ready_ns(const fw_parcels *parcels, unsigned sender);
 

@@ -63,8 +63,7 @@ typedef struct {
 } fw_alphan;
 
 /* alphan_buffers.c */
-fw_alphan_buffer *fw_alphan_buffer_of(fw_alphan *alphan, const fw_update *update);
-void fw_alphan_queue(fw_station *station, int64_t now_ns, fw_update *update);
+void fw_alphan_queue(fw_station *station, fw_update *update);
 int64_t fw_alphan_ready_ns(const fw_station *station);
 /* The buffer whose turn it is, or NULL; and, once it has sent a packet of that size, the end of its turn. */
 fw_alphan_buffer *fw_alphan_next_buffer(fw_alphan *alphan, int64_t now_ns);

@@ -13,7 +13,7 @@ static bool is_piece(const fw_update *update)
     return fw_subject_of(update->object) == FW_OF_PIPE;
 }
 
-fw_alphan_buffer *fw_alphan_buffer_of(fw_alphan *alphan, const fw_update *update)
+static fw_alphan_buffer *buffer_of(fw_alphan *alphan, const fw_update *update)
 {
     const fw_protocol_settings *settings = &alphan->station.base.settings;
     unsigned source = update->source;
@@ -28,12 +28,11 @@ static uint32_t priority_of(const fw_ends *ends, unsigned source)
     return source == FW_EVENTS_SOURCE ? FW_MAX_PRIORITY : atomic_load(&ends->outflows[source])->priority;
 }
 
-void fw_alphan_queue(fw_station *station, int64_t now_ns, fw_update *update)
+void fw_alphan_queue(fw_station *station, fw_update *update)
 {
-    (void)now_ns;
     fw_alphan *alphan = (fw_alphan *)station;
     const fw_protocol_settings *settings = &station->base.settings;
-    fw_alphan_buffer *buffer = fw_alphan_buffer_of(alphan, update);
+    fw_alphan_buffer *buffer = buffer_of(alphan, update);
     if (buffer->priority == 0) {
         size_t index = (size_t)(buffer - alphan->buffers);
         buffer->most_keys = settings->single_buffer  ? settings->single_queue_size
@@ -133,7 +132,7 @@ static void set_owed(fw_alphan_buffer *buffer, fw_update *key, uint32_t owed)
 
 static void withdraw(fw_alphan *alphan, fw_update *key)
 {
-    set_owed(fw_alphan_buffer_of(alphan, key), key, 0);
+    set_owed(buffer_of(alphan, key), key, 0);
     alphan->objects[key->object].unacknowledged--;
 }
 
@@ -146,7 +145,7 @@ static void supersede(fw_alphan *alphan, fw_update *key)
 void fw_alphan_note_left(fw_alphan *alphan, int64_t now_ns, fw_update *update)
 {
     fw_station *station = &alphan->station;
-    fw_alphan_buffer *buffer = fw_alphan_buffer_of(alphan, update);
+    fw_alphan_buffer *buffer = buffer_of(alphan, update);
     bool again = update->left;
     fw_station_note_sent(station, update);
     if (!update->key) {
@@ -174,7 +173,7 @@ void fw_alphan_on_timeout(fw_station *station, fw_update *update)
     /* A pipe would stop for good at a piece that was given up. */
     if (update->resends < station->base.settings.max_retransmissions || is_piece(update)) {
         if (update->resends % ALL_AGAIN_EVERY == ALL_AGAIN_EVERY - 1) update->unconfirmed = update->fragments;
-        set_owed(fw_alphan_buffer_of(alphan, update), update, update->unconfirmed);
+        set_owed(buffer_of(alphan, update), update, update->unconfirmed);
         return;
     }
     station->status.keys_abandoned++;

@@ -13,12 +13,8 @@ static void note_marks(fw_inflow *inflow, const fw_update *update)
 
 static void play(fw_intake *intake, int64_t now_ns, const fw_update *update, fw_record *record)
 {
-    fw_inflow *inflow = atomic_load_explicit(&intake->inflows[update->object], memory_order_acquire);
+    fw_inflow *inflow = fw_intake_inflow_for(intake, update->object, record->layout);
     if (!inflow) return;
-    if (fw_layout_values(record->layout) > inflow->history.max_values) {
-        intake->refused++;
-        return;
-    }
     record->number = fw_inflow_next_number(inflow);
     record->thinned = update->predicted;
     note_marks(inflow, update);

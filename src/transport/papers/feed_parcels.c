@@ -119,11 +119,8 @@ int64_t fw_feed_parcels_deadline(const fw_feed *feed, const fw_ends *ends)
     int64_t deadline_ns = FW_NEVER;
     for (uint64_t left = atomic_load(&ends->parcels.writing); left;) {
         unsigned sender = fw_take_lowest(&left);
-        const void *own = ends->parcels.writers[sender];
         if (sender < FW_MAX_TABLES && feed->moving[sender]) deadline_ns = fw_min(deadline_ns, feed->sweep_ns);
-        bool due =
-            sender < FW_MAX_TABLES ? fw_board_has_due(&((const fw_table *)own)->board) : fw_pipe_has_due(own);
-        if (due && has_room(feed, sender))
+        if (fw_parcels_has_due(&ends->parcels, sender) && has_room(feed, sender))
             deadline_ns = fw_min(deadline_ns, fw_bucket_when(&feed->pace, BURST_BYTES / 8));
     }
     return deadline_ns;

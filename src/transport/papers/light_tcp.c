@@ -29,9 +29,8 @@ typedef struct {
     light_object objects[FW_OBJECTS];
 } light_tcp;
 
-static void queue(fw_station *station, int64_t now_ns, fw_update *update)
+static void queue(fw_station *station, fw_update *update)
 {
-    (void)now_ns;
     light_tcp *self = (light_tcp *)station;
     if (update->key) update->sequence = ++self->objects[update->object].keys_sent;
     fw_update *obsolete = fw_updatable_add(&self->queue, update);

@@ -9,9 +9,8 @@ typedef struct {
     int64_t wave_ns;
 } plain_udp;
 
-static void queue(fw_station *station, int64_t now_ns, fw_update *update)
+static void queue(fw_station *station, fw_update *update)
 {
-    (void)now_ns;
     fw_list_insert(&((plain_udp *)station)->sending, update, NULL);
 }
 

@@ -25,9 +25,8 @@ static bool smooths(const fw_station *station)
     return station->base.protocol == FW_PROTOCOL_SMOOTHED_SCTP;
 }
 
-static void queue(fw_station *station, int64_t now_ns, fw_update *update)
+static void queue(fw_station *station, fw_update *update)
 {
-    (void)now_ns;
     sctp *self = (sctp *)station;
     update->sequence = ++self->objects[update->object].sent;
     fw_list_insert(&self->sending, update, NULL);

@@ -69,7 +69,7 @@ void fw_station_prepare(fw_transport *transport, int64_t now_ns)
         fw_update *update = station->feed.fresh.first;
         fw_list_leave(update);
         update->queued_ns = now_ns;
-        station->rules->queue(station, now_ns, update);
+        station->rules->queue(station, update);
     }
 }
 

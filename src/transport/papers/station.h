@@ -9,7 +9,7 @@
 typedef struct fw_station fw_station;
 
 typedef struct {
-    void (*queue)(fw_station *station, int64_t now_ns, fw_update *update);
+    void (*queue)(fw_station *station, fw_update *update);
     /* When it has a packet of updates to write. */
     int64_t (*ready_ns)(const fw_station *station);
     /* Writes that packet, once the time has come. */
