@@ -115,7 +115,7 @@ if(FEELWIRE_TOOLS)
   target_include_directories(feelwire_sim PUBLIC src)
   target_link_libraries(feelwire_sim PUBLIC feelwire_scenes csv)
 
-  sources_in(commands cli cli/compare cli/view)
+  sources_in(commands cli cli/compare cli/export cli/probe cli/replay cli/view)
   list(FILTER commands EXCLUDE REGEX "/cli/main\\.c$")
   file(GLOB page CONFIGURE_DEPENDS viewer/dist/page.c)
   if(page)

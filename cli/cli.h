@@ -19,6 +19,9 @@ int cli_relay(int argc, char **argv);
 int cli_impair(int argc, char **argv);
 int cli_compare(int argc, char **argv);
 int cli_check(int argc, char **argv);
+int cli_probe(int argc, char **argv);
+int cli_replay(int argc, char **argv);
+int cli_export(int argc, char **argv);
 
 /* A line for the user, on standard error. */
 void cli_say(const char *format, ...) FW_PRINTF(1, 2);

@@ -15,8 +15,11 @@ static const struct {
     {"send", "stream a recording to recv, in real time", cli_send},
     {"relay", "a meeting point and relay for sites behind NAT", cli_relay},
     {"impair", "a UDP proxy that delays, drops and throttles", cli_impair},
+    {"probe", "measure a path, say what it is good for, and save it as a trace", cli_probe},
     {"sim", "one seeded run of a scene, with simulated operators", cli_sim},
     {"compare", "simulate protocols side by side, or a figure from the papers", cli_compare},
+    {"replay", "play a recording, in the viewer or as a member of a room", cli_replay},
+    {"export", "write recordings as CSV, logs, a report or a video", cli_export},
     {"check", "say how a recording or a HAML file is understood, or what is wrong with it", cli_check},
 };
 

@@ -8,6 +8,7 @@
 #include "feelwire/objects.h"
 #include "feelwire/physics.h"
 #include "feelwire/protocol.h"
+#include "feelwire/recorder.h"
 #include "feelwire/room.h"
 #include "feelwire/room_objects.h"
 #include "feelwire/site.h"

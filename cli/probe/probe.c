@@ -1,0 +1,7 @@
+#include "cli.h"
+
+int cli_probe(int argc, char **argv)
+{
+    cli_say("%s is being built", argv[argc - argc]);
+    return CLI_REFUSED;
+}

@@ -1,0 +1,35 @@
+/* `--record` and `--hold-delay`, for every command that has them. All of it is the main thread's. */
+#ifndef CLI_RECORD_H
+#define CLI_RECORD_H
+
+#include "options.h"
+
+typedef struct {
+    const char *path;
+    bool overwrite;
+    double object_hz;
+    bool object_hz_given;
+    const cli_syntax *syntax;
+
+    fw_recorder *recorder; /* NULL without --record; for an fw_room_def or fw_site_def */
+    fw_recorder_status told;
+} cli_record;
+
+/* Zeroes it, and adds --record and --overwrite; with `objects`, also --record-objects. `syntax` must last
+ * until the recording is opened. */
+void cli_add_record_options(cli_syntax *syntax, cli_record *record, bool objects);
+
+/* Opens the file, if one is wanted, with the command's options as its settings. `simulated`: on the
+ * simulator's time. Either way cli_record_close() is due. */
+fw_status cli_record_open(cli_record *record, bool simulated, fw_error *error);
+
+/* Now and then: tells the user when the disk falls behind, refuses or recovers. */
+void cli_record_watch(cli_record *record);
+
+/* After its rooms and sites have gone. Passes an exit code through, or makes it a failure if the recording is
+ * not whole. If the command failed before anything happened, the file is removed. */
+int cli_record_close(cli_record *record, int code);
+
+void cli_add_hold_option(cli_syntax *syntax, double *hold_ms);
+
+#endif
