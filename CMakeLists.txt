@@ -30,6 +30,7 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
 
 function(sources_in variable)
   list(TRANSFORM ARGN APPEND /*.c)
@@ -39,16 +40,16 @@ endfunction()
 
 add_library(feelwire_headers INTERFACE)
 target_include_directories(feelwire_headers INTERFACE include)
-target_link_libraries(feelwire_headers INTERFACE PkgConfig::SODIUM Threads::Threads m)
+target_link_libraries(feelwire_headers INTERFACE PkgConfig::SODIUM PkgConfig::ZSTD Threads::Threads m)
 
 # The core does no I/O; scripts/check-structure holds it to that.
-sources_in(core src/base src/link src/playout src/transport src/transport/papers src/touch src/route src/site
+sources_in(core src/base src/tape src/link src/playout src/transport src/transport/papers src/touch src/route src/site
            src/world src/room src/metaphors)
-sources_in(shell src/platform src/runtime)
+sources_in(shell src/platform src/recorder src/runtime)
 
 # Programs read keys and HAML through the library; the other readers serve the tools alone.
 set(library_readers key_file invite_file)
-set(private_packages libsodium)
+set(private_packages "libsodium libzstd")
 if(FEELWIRE_HAML)
   pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat>=2.4)
   target_link_libraries(feelwire_headers INTERFACE PkgConfig::EXPAT)

@@ -1,8 +1,10 @@
 #include "base/numbers.h"
 #include "check_haml.h"
+#include "check_recording.h"
 #include "figures.h"
 #include "files/impairment.h"
 #include "log.h"
+#include "recorder/recording.h"
 #include "recording.h"
 
 static void write_ticks(cli_recording *recording, cli_log *log)
@@ -48,18 +50,22 @@ int cli_check(int argc, char **argv)
     cli_log log = {0};
     bool json = false, haml = false, impairment = false;
     cli_syntax syntax = {.usage = "check FILE [OPTIONS]",
-                         .about = "Reads a recording, a HAML file or an impairment file, and says how it is "
-                                  "understood or what is wrong."};
+                         .about = "Reads a recording (CSV or MCAP), a HAML file or an impairment file, and "
+                                  "says how it is understood\nor what is wrong."};
     cli_add_recording_options(&syntax, &recording);
-    cli_add(&syntax,
-            (cli_option){"out", "FILE", "write the ticks that send would stream; - for standard output",
-                         .text = &log.path});
+    cli_add(
+        &syntax,
+        (cli_option){"out", "FILE",
+                     "CSV: the ticks that send would stream, - for standard output. MCAP: a finished copy.",
+                     .text = &log.path});
     cli_add(&syntax, (cli_option){"haml", NULL, "it is a HAML file; needed only for a pipe", .flag = &haml});
     cli_add(&syntax, (cli_option){"impairment", NULL, "it is a TOAST impairment file", .flag = &impairment});
     cli_add_json_option(&syntax, &json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
 
+    if (!haml && !impairment && fw_is_recording(recording.path))
+        return cli_check_recording(recording.path, log.path, json);
     if (haml || impairment || cli_looks_like_haml(recording.path)) {
         if (!log.path && !(haml && impairment))
             return impairment ? check_impairment(recording.path, json) : cli_check_haml(recording.path, json);

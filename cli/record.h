@@ -2,7 +2,7 @@
 #ifndef CLI_RECORD_H
 #define CLI_RECORD_H
 
-#include "options.h"
+#include "figures.h"
 
 typedef struct {
     const char *path;
@@ -31,5 +31,8 @@ void cli_record_watch(cli_record *record);
 int cli_record_close(cli_record *record, int code);
 
 void cli_add_hold_option(cli_syntax *syntax, double *hold_ms);
+
+/* Adds the closing figures of a held delay, if there has been one. */
+void cli_hold_figures(json_t *figures, fw_hold_status hold);
 
 #endif

@@ -1,6 +1,7 @@
 /* One seeded run of a scene, in simulated time. */
 #include "figures.h"
 #include "network.h"
+#include "record.h"
 #include "room_terms.h"
 #include "view/screening.h"
 
@@ -26,6 +27,7 @@ static void summarise(const fw_carry_def *def, const fw_carry_result *result, bo
     if (def->script != FW_BY_OPERATORS) cli_figure(figures, "force_error_n", result->force_error_n);
     cli_figure(figures, "kbit_per_s_peak", result->kbit_per_s_peak);
     cli_figure(figures, "kbit_per_s_mean", result->kbit_per_s_mean);
+    cli_hold_figures(figures, result->hold);
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, result->state_hash);
     cli_text(figures, "state_hash", hash);
@@ -46,6 +48,8 @@ int cli_sim(int argc, char **argv)
     cli_terms terms;
     cli_limbs limbs;
     cli_screening screening = {0};
+    cli_record record;
+    double hold_ms = 0;
     cli_network network = cli_network_default();
     cli_syntax syntax = {
         .usage = "sim SCENE [OPTIONS]",
@@ -67,6 +71,8 @@ int cli_sim(int argc, char **argv)
     cli_add_limb_options(&syntax, &limbs, false);
     cli_add_terms_options(&syntax, &terms, false);
     cli_add_network_options(&syntax, &network);
+    cli_add_hold_option(&syntax, &hold_ms);
+    cli_add_record_options(&syntax, &record, true);
     cli_add_json_option(&syntax, &json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
@@ -84,13 +90,15 @@ int cli_sim(int argc, char **argv)
     def.script = (fw_carry_script)(FW_SCRIPT_CARRY + chosen);
     def.limit_ns = FW_SECONDS(seconds);
     def.seed = (uint64_t)network.seed;
+    def.hold_ns = fw_round(hold_ms * 1e6);
+    if (status == FW_OK) status = cli_record_open(&record, true, &error);
+    def.recorder = record.recorder;
     fw_carry_result result;
     if (status == FW_OK) status = cli_screening_open(&screening, &def, &error);
     if (status == FW_OK) status = fw_carry_run(&def, &result, &error);
     cli_view_close(&screening.view);
     fw_net_trace_free(&trace);
     cli_terms_free(&terms);
-    if (status != FW_OK) return cli_report(&error);
-    summarise(&def, &result, json);
-    return CLI_OK;
+    if (status == FW_OK) summarise(&def, &result, json);
+    return cli_record_close(&record, status == FW_OK ? CLI_OK : cli_report(&error));
 }

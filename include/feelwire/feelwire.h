@@ -3,6 +3,7 @@
 #define FEELWIRE_FEELWIRE_H
 
 #include "feelwire/haml.h"
+#include "feelwire/hold.h"
 #include "feelwire/large.h"
 #include "feelwire/metaphors.h"
 #include "feelwire/objects.h"

@@ -70,6 +70,7 @@ typedef struct {
     const char *listen;   /**< "PORT" or "HOST:PORT". NULL, the default, is any free port. */
     /** "HOST:PORT" at which others reach this site, if a router forwards one. It goes into invites. */
     const char *advertise;
+    fw_recorder *recorder; /**< Or NULL, the default. */
 
     /* For the host alone. */
     fw_room_terms terms;
@@ -186,6 +187,10 @@ FW_API fw_status fw_room_remove(fw_room *room, uint32_t member);
 /** Every member, this one too, gets the event once, in order with this member's others, on every transport
  * and across outages. Returns FW_OK, FW_ERR_FULL, or FW_ERR_INVALID past FW_MAX_NEWS_BYTES. */
 FW_API fw_status fw_room_send(fw_room *room, int64_t now_ns, const void *bytes, size_t size);
+
+/** Sets a marker, as fw_recorder_mark() does, in the recording of every member who has one. It travels as an
+ * event does, and comes as FW_NEWS_MARKER. Returns FW_OK, FW_ERR_FULL or FW_ERR_INVALID. */
+FW_API fw_status fw_room_mark(fw_room *room, int64_t now_ns, const char *name, const char *value);
 
 /** Names, such as "shared", "ring", "tree" and "relayed". */
 FW_API const char *fw_architecture_name(fw_architecture architecture);

@@ -48,6 +48,7 @@ typedef enum {
     /** A call of ours came to nothing: status, and its object or member. A claim that another member has won
      * is FW_ERR_BUSY. */
     FW_NEWS_REFUSED,
+    FW_NEWS_MARKER, /**< member, time; bytes is "name=value". */
 } fw_news_kind;
 
 typedef struct {

@@ -9,6 +9,7 @@
 #define FEELWIRE_SITE_H
 
 #include "feelwire/protocol.h"
+#include "feelwire/recorder.h"
 
 #define FW_MAX_DATAGRAM 1200
 
@@ -33,6 +34,7 @@ typedef struct {
     fw_protocol_settings settings;
     int64_t rekey_after_ns; /**< How long a session key serves: 10 minutes, and at least 1 s. */
     bool thin_coupling;     /**< fw_couple() sends a fifth of its waves or fewer; touch is a little softer. */
+    fw_recorder *recorder;  /**< Or NULL, the default. */
 } fw_site_def;
 
 /** A far site's whereabouts: an IPv6 or IPv4-mapped address. A site only copies these, so a
@@ -108,7 +110,8 @@ FW_API fw_site_def fw_site_def_default(void);
 
 /** Creates a site. def is copied. Free it with fw_site_destroy().
  *  Thread: any. Real time: no.
- *  Returns FW_OK, FW_ERR_INVALID or FW_ERR_NO_MEMORY; on error *site is NULL. */
+ *  Returns FW_OK, FW_ERR_INVALID, FW_ERR_NO_MEMORY, or FW_ERR_FULL for a recorder's 3001st; on error *site is
+ * NULL. */
 FW_API fw_status fw_site_create(const fw_site_def *def, fw_site **site, fw_error *error);
 
 /** Frees a site, after its driver has been closed and every other call has returned. NULL is allowed. */

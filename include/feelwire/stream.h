@@ -118,7 +118,8 @@ typedef enum {
 typedef struct {
     fw_origin origin;
     bool thinned; /**< The far site was leaving samples out here, by choice or because its link is narrow. */
-    int64_t age_ns; /**< Since the far site took this value; when predicted or stale, the newest sample. */
+    bool hold_missed; /**< Under fw_site_hold_delay(): the value is not that old; see fw_hold_status. */
+    int64_t age_ns;   /**< Since the far site took this value; when predicted or stale, the newest sample. */
     fw_alphan_marks alphan; /**< Of the newest update. */
     fw_sample sample;
 } fw_reading;

@@ -84,3 +84,8 @@ void fw_clock_exchange(fw_clock_sync *clock, int64_t sent_ns, int64_t far_heard_
     clock->slew_for_ns = fw_round(fabs(fitted_ns - clock->offset_ns) / SLEW);
     clock->updated_ns = now_ns;
 }
+
+bool fw_clock_is_sure(const fw_clock_sync *clock, int64_t now_ns)
+{
+    return clock->stretches_used > 0 && now_ns - clock->first_ns > SETTLING_NS;
+}

@@ -34,4 +34,8 @@ void fw_clock_exchange(fw_clock_sync *clock, int64_t sent_ns, int64_t far_heard_
 /* Far clock minus ours. After the first second it slews, by at most 1 ms a second beyond the skew. */
 int64_t fw_clock_offset(const fw_clock_sync *clock, int64_t now_ns);
 
+/* Whether the offset is likely to be within a fraction of a millisecond of what a symmetric path would give.
+ */
+bool fw_clock_is_sure(const fw_clock_sync *clock, int64_t now_ns);
+
 #endif

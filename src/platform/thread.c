@@ -1,5 +1,6 @@
 #include "platform/thread.h"
 
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/eventfd.h>
@@ -43,6 +44,12 @@ void fw_bell_clear(const fw_bell *bell)
 {
     eventfd_t rings;
     eventfd_read(bell->handle, &rings);
+}
+
+void fw_bell_wait(const fw_bell *bell, int most_ms)
+{
+    poll(&(struct pollfd){.fd = bell->handle, .events = POLLIN}, 1, most_ms);
+    fw_bell_clear(bell);
 }
 
 void fw_bell_close(fw_bell *bell)

@@ -22,6 +22,8 @@ typedef struct {
 bool fw_bell_open(fw_bell *bell);
 void fw_bell_ring(const fw_bell *bell);
 void fw_bell_clear(const fw_bell *bell);
+/* Until it rings, or for so long; and clears it. */
+void fw_bell_wait(const fw_bell *bell, int most_ms);
 void fw_bell_close(fw_bell *bell);
 
 #endif

@@ -1,6 +1,6 @@
 #include "playout/playout.h"
 
-#include "base/silence.h"
+#include "base/hold.h"
 #include "base/vec.h"
 
 #include <string.h>
@@ -79,28 +79,51 @@ static bool advance(fw_playout *playout, const fw_history *history, int64_t play
     return false;
 }
 
+/* While not even the fastest samples meet the held transit, real ones a little late are truer than guesses.
+ */
+static void steer_held(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
+{
+    int64_t wanted_ns =
+        FW_LOAD(&inflow->recent_ns) > playout->held_ns ? FW_LOAD(&inflow->wanted_ns) : playout->held_ns;
+    bool skips = fw_max(wanted_ns - playout->transit_ns, playout->transit_ns - wanted_ns) > SKIP_IF_OFF_NS;
+    playout->overrun_ns = skips ? FW_NEVER : 0;
+    playout->transit_ns = skips ? wanted_ns
+                                : fw_hold_approach(playout->transit_ns, wanted_ns,
+                                                   fw_min(now_ns - playout->read_ns, FW_LONGEST_STEP_NS));
+}
+
+static void move_head(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_play_head *head)
+{
+    (playout->holds ? steer_held : steer)(playout, inflow, now_ns);
+    int64_t play_ns = now_ns - playout->transit_ns;
+    const fw_record *at = &playout->at, *after = &head->after;
+    bool followed = advance(playout, &inflow->history, play_ns, &head->after);
+    int64_t gap_ns = followed ? after->time_ns - at->time_ns : FW_NEVER;
+    head->past_ns = fw_max(play_ns - at->time_ns, 0);
+    head->bracketed = head->past_ns > 0 && gap_ns <= FW_LONGEST_STEP_NS && fw_same_layout(at, after);
+    head->share = head->bracketed ? (double)head->past_ns / (double)gap_ns : 0;
+    head->origin = head->past_ns == 0 || (head->bracketed && after->number == at->number + 1) ? FW_RECEIVED
+                   : head->bracketed ? FW_INTERPOLATED
+                                     : FW_PREDICTED;
+    if (head->origin == FW_PREDICTED) playout->overrun_ns = head->past_ns;
+    head->age_ns = fw_max(now_ns - at->local_ns - (head->bracketed ? head->past_ns : 0), 0);
+    head->missed = playout->transit_ns != playout->held_ns || play_ns < at->time_ns ||
+                   head->origin == FW_PREDICTED ||
+                   (head->origin == FW_INTERPOLATED && gap_ns > FW_HELD_GAP_NS && !after->thinned);
+}
+
 static void play(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
 {
-    steer(playout, inflow, now_ns);
-    int64_t play_ns = now_ns - playout->transit_ns;
-    fw_record after;
-    bool bracketed = advance(playout, &inflow->history, play_ns, &after);
+    fw_play_head head;
+    move_head(playout, inflow, now_ns, &head);
     const fw_record *at = &playout->at;
-    int64_t past_ns = fw_max(play_ns - at->time_ns, 0);
-
-    if (past_ns == 0) {
-        fw_record_to_sample(at, &reading->sample);
-    } else if (bracketed && after.time_ns - at->time_ns <= FW_LONGEST_STEP_NS && fw_same_layout(at, &after)) {
-        fw_record_blend(at, &after, (double)past_ns / (double)(after.time_ns - at->time_ns),
-                        &reading->sample);
-        reading->origin = after.number == at->number + 1 ? FW_RECEIVED : FW_INTERPOLATED;
-        reading->age_ns = -past_ns;
-        reading->thinned = after.thinned;
-    } else {
-        fw_predict(&inflow->history, at, past_ns, &reading->sample);
-        reading->origin = FW_PREDICTED;
-        playout->overrun_ns = past_ns;
-    }
+    if (head.bracketed) fw_record_blend(at, &head.after, head.share, &reading->sample);
+    else if (head.past_ns == 0) fw_record_to_sample(at, &reading->sample);
+    else fw_predict(&inflow->history, at, head.past_ns, &reading->sample);
+    reading->origin = head.origin;
+    reading->age_ns = head.age_ns;
+    reading->thinned = head.bracketed && head.after.thinned;
+    reading->hold_missed = playout->holds && head.missed;
 }
 
 static void play_newest(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
@@ -115,7 +138,10 @@ static void play_newest(fw_playout *playout, const fw_inflow *inflow, int64_t no
     if (playout->linear && ahead_ns > 0 && fw_history_get(&inflow->history, playout->at.number - 1, &before))
         fw_predict_line(&before, &playout->at, ahead_ns, &reading->sample);
     else fw_predict(&inflow->history, &playout->at, ahead_ns, &reading->sample);
-    if (ahead_ns > 0) reading->origin = FW_PREDICTED;
+    reading->origin = ahead_ns > 0 ? FW_PREDICTED : FW_RECEIVED;
+    reading->age_ns = fw_max(now_ns - playout->at.local_ns, 0);
+    reading->thinned = reading->hold_missed = false;
+    playout->transit_ns = now_ns - playout->at.time_ns; /* a held delay sets out from here */
 }
 
 static void begin(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
@@ -128,23 +154,41 @@ static void begin(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
     fw_record_copy(&playout->at, &oldest);
     playout->first = first;
     playout->needed_ns = playout->read_ns = now_ns;
-    playout->transit_ns = wanted_transit(playout, inflow);
+    playout->transit_ns = playout->holds ? playout->held_ns : wanted_transit(playout, inflow);
 }
 
-fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
+void fw_playout_resume(fw_playout *playout, int64_t first, int64_t now_ns, const fw_record *at)
+{
+    fw_record_copy(&playout->at, at);
+    playout->first = first;
+    playout->read_ns = now_ns;
+    playout->transit_ns = now_ns - at->time_ns;
+}
+
+static fw_status make_ready(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
 {
     if (now_ns < playout->read_ns) {
         playout->read_ns = now_ns; /* it may have been the last time that was wrong */
         return FW_ERR_INVALID;
     }
     begin(playout, inflow, now_ns);
-    if (playout->first == 0) return FW_ERR_EMPTY;
+    return playout->first == 0 ? FW_ERR_EMPTY : FW_OK;
+}
 
-    reading->origin = FW_RECEIVED;
-    reading->age_ns = 0;
-    reading->thinned = false;
-    (playout->mode == FW_PLAYOUT_OFF ? play_newest : play)(playout, inflow, now_ns, reading);
-    reading->age_ns = fw_max(reading->age_ns + now_ns - playout->at.local_ns, 0);
+fw_status fw_playout_move(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_play_head *head)
+{
+    fw_status status = make_ready(playout, inflow, now_ns);
+    if (status == FW_OK) move_head(playout, inflow, now_ns, head);
+    playout->read_ns = now_ns;
+    return status;
+}
+
+fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading)
+{
+    fw_status status = make_ready(playout, inflow, now_ns);
+    if (status != FW_OK) return status;
+    (playout->mode == FW_PLAYOUT_OFF && !playout->holds ? play_newest : play)(playout, inflow, now_ns,
+                                                                              reading);
     reading->thinned |= playout->at.thinned;
     uint32_t marks = atomic_load_explicit(&inflow->marks, memory_order_relaxed);
     reading->alphan = (fw_alphan_marks){marks & 0xff, marks >> 8 & 0xff, marks >> 16};
@@ -199,6 +243,8 @@ int64_t fw_playout_silence(fw_playout *playout, const fw_inflow *inflow, int64_t
 {
     if (playout->first == 0) return FW_NEVER;
     int64_t silence_ns = fw_inflow_silence(inflow, &playout->watch, now_ns, &playout->at);
+    /* A held delay stands for a longer path, at whose end the silence would begin later. */
+    if (playout->holds && silence_ns != FW_NEVER) silence_ns = now_ns - playout->read_ns;
     return fw_max(playout->overrun_ns, silence_ns - (playout->at.thinned ? FW_THIN_GRACE_NS : 0));
 }
 

@@ -12,6 +12,9 @@ typedef struct {
     bool hold_when_stale;
     bool linear; /* a thinned stream is predicted ALPHAN's way */
 
+    bool holds;      /* these two may be set before each read: the transit is not to follow the path, */
+    int64_t held_ns; /* but to be this */
+
     int64_t first; /* the inflow's, when play began */
     int64_t read_ns;
     fw_watch watch;
@@ -24,6 +27,22 @@ typedef struct {
     int64_t handed;     /* the last number that fw_playout_next() gave */
     int64_t overrun_ns; /* how far the play head was past `at` with nothing to follow */
 } fw_playout;
+
+/* Where play stands, against the sample `at`. */
+typedef struct {
+    int64_t past_ns, age_ns;
+    bool bracketed; /* it is `share` of the way to `after` */
+    double share;
+    fw_origin origin; /* but for its being stale */
+    bool missed;      /* the held transit, if there is one */
+    fw_record after;
+} fw_play_head;
+
+/* The first half of fw_playout_read(), for samples that are blended in a way of their own. */
+fw_status fw_playout_move(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_play_head *head);
+
+/* Puts the play head on a sample that has been played by other means. */
+void fw_playout_resume(fw_playout *playout, int64_t first, int64_t now_ns, const fw_record *at);
 
 fw_status fw_playout_read(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, fw_reading *reading);
 fw_status fw_playout_next(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns, int64_t *taken_ns,

@@ -4,6 +4,7 @@
 #define FW_RECORDER_SCHEMA_H
 
 #include "base/bytes.h"
+#include "base/utf8.h"
 #include "tape/note.h"
 
 typedef enum {
@@ -42,9 +43,6 @@ static inline bool fw_kind_lasts(unsigned kind)
 {
     return kind >= FW_NOTE_OBJECT && kind <= FW_NOTE_MEMBER;
 }
-
-/* Whether it is UTF-8 without a zero. */
-bool fw_is_text(const void *bytes, size_t size);
 
 /* As a ROS 2 message definition. */
 void fw_schema_write(const fw_schema *schema, fw_out *out);

@@ -2,7 +2,7 @@
 #include "room/room.h"
 
 static const double SLEW = 0.01;
-static const int64_t STEPS_PAST_NS = FW_MS(200);
+static const int64_t STEPS_PAST_NS = FW_MS(200), STEADY_NS = FW_US(300);
 /* Whoever is this far behind has been suspended, and its clock with it. */
 static const int64_t ASLEEP_NS = FW_SECONDS(2);
 
@@ -29,6 +29,11 @@ void fw_room_follow_clock(fw_room *room, int64_t now_ns, const fw_seat *seat)
     else
         publish(room, (fw_room_clock){now_ns, offset_ns, fw_round(fabs((double)gap_ns) / SLEW),
                                       gap_ns < 0 ? -SLEW : SLEW});
+}
+
+bool fw_room_clock_is_steady(const fw_room *room)
+{
+    return (double)room->clock.slew_for_ns * SLEW <= (double)STEADY_NS;
 }
 
 void fw_room_catch_up(fw_room *room, int64_t now_ns, int64_t past_ns)

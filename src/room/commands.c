@@ -3,7 +3,7 @@
 #include "room/definitions.h"
 #include "room/room.h"
 
-typedef enum { SEND, START, REMOVE, CREATE, DELETE, SET_STATE, REQUEST, RELEASE, PASS } verb;
+typedef enum { SEND, MARK, HOLD, START, REMOVE, CREATE, DELETE, SET_STATE, REQUEST, RELEASE, PASS } verb;
 
 typedef struct {
     verb verb;
@@ -33,6 +33,20 @@ static fw_status queue(fw_room *room, header head, const void *bytes, size_t siz
 fw_status fw_room_send(fw_room *room, int64_t now_ns, const void *bytes, size_t size)
 {
     return fw_time_fits(now_ns) ? queue(room, (header){SEND, .ns = now_ns}, bytes, size) : FW_ERR_INVALID;
+}
+
+fw_status fw_room_mark(fw_room *room, int64_t now_ns, const char *name, const char *value)
+{
+    uint8_t bytes[FW_MOST_MARKER_BYTES];
+    fw_out out = FW_OUT(bytes);
+    return fw_time_fits(now_ns) && fw_marker_write(name, value, &out)
+               ? queue(room, (header){MARK, .ns = now_ns}, bytes, out.size)
+               : FW_ERR_INVALID;
+}
+
+fw_status fw_room_hold_delay(fw_room *room, int64_t hold_ns)
+{
+    return fw_hold_valid(hold_ns) ? queue(room, (header){HOLD, .ns = hold_ns}, NULL, 0) : FW_ERR_INVALID;
 }
 
 fw_status fw_room_start(fw_room *room, int64_t wait_ns)
@@ -135,8 +149,15 @@ static bool carry_out(fw_room *room, int64_t now_ns, const fw_envelope *command)
     fw_status status = FW_OK;
     if (room->state == FW_ROOM_OUT) {
         status = room->trouble;
-    } else if (head.verb == SEND) {
-        return fw_events_send(room, now_ns, head.ns, rest.bytes, rest.size);
+    } else if (head.verb == SEND || head.verb == MARK) {
+        return fw_events_send(room, now_ns, head.ns, head.verb == SEND ? FW_EVENT_VERSION : FW_MARKER_VERSION,
+                              &rest);
+    } else if (head.verb == HOLD) {
+        uint8_t bytes[16];
+        fw_out out = FW_OUT(bytes);
+        fw_put_time(&out, fw_room_time_ns(room, now_ns));
+        fw_put_time(&out, head.ns);
+        fw_room_revise(room, now_ns, (fw_topic){.kind = FW_TOPIC_HOLD}, &out);
     } else if (head.verb == START || head.verb == REMOVE) {
         status = as_host(room, now_ns, &head);
     } else if (head.verb == CREATE) {

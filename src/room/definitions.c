@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/quat.h"
+#include "base/utf8.h"
 #include "site/definitions.h"
 #include "world/report.h"
 
@@ -49,29 +50,11 @@ const char *fw_way_name(fw_way way)
     return NAMED(NAMES, way);
 }
 
-/* The length of the printable UTF-8 character at `at`, or 0. Controls could drive a terminal, and the marks
- * of direction could pass one name off as another. */
-static size_t printable(const uint8_t *at)
-{
-    size_t size = *at < 0x80 ? 1 : *at < 0xc2 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : *at < 0xf5 ? 4 : 0;
-    uint32_t code = size > 1 ? *at & 0xffU >> (size + 1) : *at;
-    for (size_t i = 1; i < size; i++) {
-        if ((at[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (at[i] & 0x3fU);
-    }
-    static const uint32_t LEAST[] = {0, 0x20, 0xa0, 0x800, 0x10000};
-    bool barred = code == 0x7f || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
-                  (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff;
-    return code >= LEAST[size] && !barred ? size : 0;
-}
-
 static bool name_valid(const char *name)
 {
-    size_t at = 0, size = 1;
+    size_t at = 0;
     while (at < FW_NAME_SIZE && name[at]) at++;
-    if (at == FW_NAME_SIZE) return false;
-    for (at = 0; name[at] && size > 0; at += size) size = printable((const uint8_t *)name + at);
-    return size > 0;
+    return at < FW_NAME_SIZE && fw_is_printable(name, at);
 }
 
 void fw_put_name(fw_out *out, const char *name)
@@ -87,7 +70,7 @@ void fw_get_name(fw_in *in, char name[FW_NAME_SIZE])
     memset(name, 0, FW_NAME_SIZE);
     if (!in->failed) fw_get_into(in, name, length);
     for (size_t at = 0; name[at];) {
-        size_t size = printable((const uint8_t *)name + at);
+        size_t size = fw_utf8_printable((const uint8_t *)name + at, length - at);
         if (size == 0) name[at] = '?';
         at += size;
     }

@@ -40,15 +40,15 @@ static uint32_t seen_by_all(const fw_room *room, const fw_event_source *source, 
     return last;
 }
 
-bool fw_events_send(fw_room *room, int64_t now_ns, int64_t time_ns, const uint8_t *bytes, size_t size)
+bool fw_events_send(fw_room *room, int64_t now_ns, int64_t time_ns, uint64_t version, const fw_out *bytes)
 {
     const fw_event_source *own = fw_event_source_of(room, room->self);
     if (!own || own->newest - seen_by_all(room, own, false) >= WINDOW) return false;
     uint8_t body[8 + FW_MAX_NEWS_BYTES];
     fw_out out = FW_OUT(body);
     fw_put_time(&out, fw_max(fw_room_time_ns(room, time_ns), 0));
-    fw_put_bytes(&out, bytes, size);
-    fw_room_write(room, now_ns, (fw_topic){FW_TOPIC_EVENT, room->self, own->newest + 1}, 1, &out);
+    fw_put_bytes(&out, bytes->bytes, bytes->size);
+    fw_room_write(room, now_ns, (fw_topic){FW_TOPIC_EVENT, room->self, own->newest + 1}, version, &out);
     return true;
 }
 

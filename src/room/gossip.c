@@ -31,7 +31,10 @@ static bool admissible(fw_room *room, fw_topic topic, uint64_t version, fw_in bo
         fw_get_time(&body);
         source = fw_event_source_of(room, topic.of);
         return !body.failed && body.left <= FW_MAX_NEWS_BYTES && source && topic.about > source->newest &&
-               topic.about < UINT32_MAX;
+               topic.about < UINT32_MAX && (version != FW_MARKER_VERSION || fw_marker_valid(body));
+    case FW_TOPIC_HOLD:
+        fw_get_time(&body);
+        return fw_hold_valid(fw_get_time(&body)) && !body.failed && !topic.of && !topic.about;
     case FW_TOPIC_PASSWORD: return body.left == FW_SECRET_BYTES && !topic.of && !topic.about;
     default: return false;
     }
@@ -46,6 +49,7 @@ static void enter(fw_room *room, int64_t now_ns, fw_topic topic, uint64_t versio
     if (!entry) return;
     fw_items_forget(room, topic.of, ended);
     room->stirred = true;
+    if (room->world.tap.recorder) fw_room_record_entry(room, now_ns, entry);
     if (topic.kind == FW_TOPIC_MEMBER && room->bundling && fw_member_is_gone(room, topic.of))
         fw_bundle_keys_revoke(room, topic.of);
     if (topic.kind == FW_TOPIC_MEMBER) fw_roster_absorb(room, now_ns, entry);
@@ -96,7 +100,10 @@ void fw_gossip_receive(fw_room *room, int64_t now_ns, unsigned index)
     /* A guest's messages wait until it has been admitted. An entry may take the seat away. */
     if (seat->state == FW_SEAT_GUEST) return;
     fw_message message;
-    while (seat->card.id == member && fw_inbox_take(&seat->site->control->inbox, &message)) {
+    while (seat->card.id == member) {
+        int64_t held_ns = fw_room_held_until(room, now_ns, seat);
+        if (held_ns > now_ns) seat->due_ns = fw_min(seat->due_ns, held_ns);
+        if (held_ns > now_ns || !fw_inbox_take(&seat->site->control->inbox, &message)) return;
         fw_in in = {message.bytes, message.size, false};
         while (in.left > 0 && !in.failed && seat->card.id == member && seat->state != FW_SEAT_GONE &&
                room->state != FW_ROOM_OUT) {

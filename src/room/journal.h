@@ -17,7 +17,11 @@ typedef enum {
     FW_TOPIC_EVENT,    /* of a member, with this number */
     FW_TOPIC_SEEN,     /* of a member, for another's events; the version is the last that it has */
     FW_TOPIC_PASSWORD, /* by which members know each other before their journals do */
+    FW_TOPIC_HOLD,     /* when it was set, and the delay */
 } fw_topic_kind;
+
+/* An event's version says what it is. */
+enum { FW_EVENT_VERSION = 1, FW_MARKER_VERSION };
 
 typedef struct {
     uint32_t kind, of, about;

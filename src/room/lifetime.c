@@ -82,6 +82,7 @@ static fw_status begin(fw_room *room, const fw_room_start_def *start, fw_error *
     own->state = FW_SEAT_MEMBER;
     own->present = own->leased = own->order_due = room->stirred = true;
     room->seat_count = 1;
+    room->opened_ns = start->now_ns;
     FW_STORE(&room->world.mail.ticked_ns, start->now_ns);
     room->arbiter_ns = FW_NEVER;
     fw_manager_init(room, start->now_ns);
@@ -131,6 +132,7 @@ fw_status fw_room_create(const fw_room_def *given, const fw_room_start_def *star
     fw_status status = fw_world_init(&made->world, &def, made->self, error);
     if (status == FW_OK && !make_parts(made))
         status = FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for a room");
+    if (status == FW_OK) status = fw_room_record_open(made, &def, error);
     if (status == FW_OK) status = begin(made, start, error);
     if (status == FW_OK) *room = made;
     else fw_room_destroy(made);

@@ -38,7 +38,8 @@ void fw_room_receive(fw_room *room, int64_t now_ns, const fw_datagram *datagram)
     fw_routing routing = fw_get_routing(&body);
     bool by_group = fw_is_for_group(datagram);
     if (by_group && routing.from == room->self) return; /* looped back for other members on this machine */
-    room->bytes_received += datagram->size + FW_IP_UDP_HEADERS;
+    room->traffic.bytes_received += datagram->size + FW_IP_UDP_HEADERS;
+    room->traffic.datagrams_received++;
     /* A knock is for whoever has this address now, who can at least say that it has another room. */
     if (routing.kind == FW_ROUTED_KNOCK || routing.kind == FW_ROUTED_ANSWER) {
         fw_door_receive(room, now_ns, &datagram->address, routing, &body);
@@ -57,6 +58,7 @@ static void do_chores(fw_room *room, int64_t now_ns)
     if (periodic) room->periodic_ns = now_ns + CHORES_EVERY_NS;
     fw_door_serve(room, now_ns);
     fw_roster_review(room, now_ns);
+    fw_room_review_hold(room, now_ns);
     if (room->state == FW_ROOM_IN) {
         room->was_in = true;
         if (periodic || room->leases_stale) fw_leases_review(room, now_ns);
@@ -81,6 +83,7 @@ static void do_chores(fw_room *room, int64_t now_ns)
     room->chores_ns = fw_min(backlog ? now_ns + BACKLOG_EVERY_NS : room->periodic_ns, fw_door_deadline(room));
     room->chores_ns = fw_min(room->chores_ns, fw_min(fw_news_serve(room, now_ns), room->arbiter_ns));
     fw_room_publish(room, now_ns);
+    if (room->world.tap.recorder) fw_room_record_review(room, now_ns, periodic);
 }
 
 /* Queues the site's next datagram, or gathers it for a bundle; or, if it has none, takes what it has brought.
@@ -125,7 +128,8 @@ bool fw_room_transmit(fw_room *room, int64_t now_ns, fw_datagram *datagram)
             do_chores(room, now_ns);
         }
     }
-    room->bytes_sent += datagram->size + FW_IP_UDP_HEADERS;
+    room->traffic.bytes_sent += datagram->size + FW_IP_UDP_HEADERS;
+    room->traffic.datagrams_sent++;
     return true;
 }
 

@@ -90,7 +90,8 @@ static void tell_event(fw_room *room, const fw_entry *entry)
     }
     source->delivered = number;
     fw_in body = fw_entry_body(entry);
-    fw_news *news = begin(room, FW_NEWS_EVENT, source->member, 0);
+    fw_news *news =
+        begin(room, entry->version == FW_MARKER_VERSION ? FW_NEWS_MARKER : FW_NEWS_EVENT, source->member, 0);
     news->time.ns = fw_get_time(&body);
     finish(room, news, body);
 }

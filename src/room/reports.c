@@ -53,6 +53,7 @@ void fw_reports_send(fw_room *room, int64_t now_ns)
         if (room->state != FW_ROOM_IN) continue;
         if (report->of_hand) send_hand(room, now_ns, &report->hand);
         else send_copy(room, now_ns, report);
+        if (room->world.tap.recorder) fw_room_record_report(room, now_ns, report, true);
     }
 }
 
@@ -66,6 +67,7 @@ static void pass_on(fw_room *room, int64_t now_ns, unsigned index, bool of_hand,
     else fw_copy_unpack(values, time_ns, &report->copy);
     if (of_hand && room->seats[index].card.spectator) return;
     if (of_hand && report->hand.object) fw_leases_note_touch(room, now_ns, report->hand.object, false);
+    if (room->world.tap.recorder) fw_room_record_report(room, now_ns, report, false);
     fw_ring_push(&room->world.mail.incoming);
 }
 
@@ -86,15 +88,18 @@ static void collect_stream(fw_room *room, int64_t now_ns, unsigned index, unsign
     int64_t newest = fw_history_newest(&seat->site->ends.intake.inflows[stream]->history),
             fresh = newest - seat->taken[stream];
     seat->taken[stream] = newest;
-    if (stream != FW_HAND_STREAM || !room->world.timewarp) {
+    uint64_t *taken = &seat->taken_before[stream];
+    /* Timewarp and a held delay have a use for reports that were overtaken. */
+    if (!(stream == FW_HAND_STREAM && room->world.timewarp) && FW_LOAD(&room->world.mail.hold.hold_ns) == 0) {
         if (fresh > 0) take_sample(room, now_ns, index, stream, newest);
+        *taken = UINT64_MAX;
         return;
     }
-    seat->taken_before = fresh > LOOKED_BACK ? 0 : seat->taken_before << fresh;
-    for (uint64_t missing = ~seat->taken_before; missing;) {
+    *taken = fresh > LOOKED_BACK ? 0 : *taken << fresh;
+    for (uint64_t missing = ~*taken; missing;) {
         unsigned back = fw_take_lowest(&missing);
         if (newest > back && take_sample(room, now_ns, index, stream, newest - back))
-            seat->taken_before |= UINT64_C(1) << back;
+            *taken |= UINT64_C(1) << back;
     }
 }
 

@@ -64,10 +64,11 @@ typedef struct {
 
     fw_table_writer rows_out;
     fw_table_reader rows_in;
-    int64_t taken[FW_ROOM_STREAMS]; /* the newest sample that the servo thread has been given */
-    uint64_t taken_before;          /* a bit for each hand report before that one */
+    int64_t taken[FW_ROOM_STREAMS];         /* the newest sample that the servo thread has been given */
+    uint64_t taken_before[FW_ROOM_STREAMS]; /* a bit for it, and for each before it */
     bool rows_wait;
     bool order_due, was_present, told_away;
+    unsigned recorded; /* its flags, as last recorded */
 } fw_seat;
 
 /* Who owns an object, or under turns a region, as the journal and the roster now have it. */
@@ -136,6 +137,7 @@ struct fw_room {
     uint32_t self;
     uint8_t secret_key[32], invite_key[32];
     fw_invite invitation; /* ours, less a number and secret */
+    int64_t opened_ns;
     void *driver;
 
     uint8_t entropy[32];
@@ -150,7 +152,7 @@ struct fw_room {
     bool stirred; /* something has changed that others must hear of */
     int64_t chores_ns, periodic_ns;
     unsigned turn; /* the seat whose site is being served, or 0 */
-    uint64_t bytes_sent, bytes_received;
+    fw_traffic_note traffic;
 
     fw_seat seats[FW_SEATS];
     unsigned seat_count; /* one past the highest in use */
@@ -180,7 +182,7 @@ struct fw_room {
     fw_event_source sources[FW_EVENT_SOURCES];
     size_t source_count;
     int64_t seen_ns;
-    uint64_t told_start;
+    uint64_t told_start, recorded_start;
 };
 
 /* lifetime.c */
@@ -250,6 +252,20 @@ void fw_room_follow_clock(fw_room *room, int64_t now_ns, const fw_seat *seat);
  */
 void fw_room_catch_up(fw_room *room, int64_t now_ns, int64_t past_ns);
 
+/* Whether it has all but reached the host's. */
+bool fw_room_clock_is_steady(const fw_room *room);
+
+/* hold.c */
+void fw_room_review_hold(fw_room *room, int64_t now_ns);
+/* When a seat's next control message may be taken. */
+int64_t fw_room_held_until(const fw_room *room, int64_t now_ns, const fw_seat *seat);
+
+/* record.c. But for the first, they are for a room that has a recorder. */
+fw_status fw_room_record_open(fw_room *room, const fw_room_def *def, fw_error *error);
+void fw_room_record_entry(fw_room *room, int64_t now_ns, const fw_entry *entry);
+void fw_room_record_review(fw_room *room, int64_t now_ns, bool periodic);
+void fw_room_record_report(const fw_room *room, int64_t now_ns, const fw_report *report, bool outgoing);
+
 /* gossip.c */
 /* Writes an entry here, and acts on it. */
 void fw_room_write(fw_room *room, int64_t now_ns, fw_topic topic, uint64_t version, const fw_out *body);
@@ -266,7 +282,7 @@ bool fw_room_has_left(const fw_room *room);
 
 /* events.c */
 fw_event_source *fw_event_source_of(fw_room *room, uint32_t member);
-bool fw_events_send(fw_room *room, int64_t now_ns, int64_t time_ns, const uint8_t *bytes, size_t size);
+bool fw_events_send(fw_room *room, int64_t now_ns, int64_t time_ns, uint64_t version, const fw_out *bytes);
 void fw_events_absorb(fw_room *room, const fw_entry *entry);
 void fw_events_introduce(fw_room *room, int64_t now_ns, uint32_t member);
 void fw_events_review(fw_room *room, int64_t now_ns);

@@ -170,6 +170,10 @@ static void review_delays(fw_room *room)
         jitter_ns = fmax(jitter_ns, path->out.jitter_ns);
     }
     fw_mail *mail = &room->world.mail;
+    /* Under a held delay the room behaves as on a steady path of that length. */
+    double hold_ns = (double)FW_LOAD(&mail->hold.hold_ns);
+    if (hold_ns > 0) jitter_ns = fw_clamp((farthest_ns + 2 * jitter_ns - hold_ns) / 2, 0, jitter_ns);
+    farthest_ns = fmax(farthest_ns, hold_ns);
     FW_STORE(&mail->nearest_ns, fw_round(fw_clamp(nearest_ns, 0, 2e9)));
     FW_STORE(&mail->farthest_ns, fw_round(fw_clamp(farthest_ns, 0, 2e9)));
     FW_STORE(&mail->jitter_ns, fw_round(fw_clamp(jitter_ns, 0, 1e9)));

@@ -35,8 +35,8 @@ void fw_room_publish(fw_room *room, int64_t now_ns)
                                      .host = room->seats[room->host].card.id,
                                      .has_start = start.left > 0,
                                      .relay_up = report.meeting == FW_MEETING_UP,
-                                     .bytes_sent = room->bytes_sent,
-                                     .bytes_received = room->bytes_received};
+                                     .bytes_sent = room->traffic.bytes_sent,
+                                     .bytes_received = room->traffic.bytes_received};
     report.status.start.ns = fw_get_time(&start);
     for (unsigned index = 0; index < room->seat_count; index++) {
         report.status.present += room->seats[index].present;

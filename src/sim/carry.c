@@ -73,6 +73,7 @@ static fw_status add_site(run *self, const char *invite, fw_error *error)
     room.spectator = index >= def->users;
     room.device = def->device->device;
     room.physics = own->physics;
+    room.recorder = def->recorder;
     room.terms = def->terms;
     room.terms.max_members = (uint32_t)(def->users + def->spectators);
     room.terms.max_objects = FW_BOX_OBJECTS;
@@ -129,6 +130,8 @@ static fw_status meet(run *self, fw_error *error)
 {
     char invite[FW_INVITE_SIZE];
     fw_status status = add_site(self, NULL, error);
+    if (status == FW_OK && self->def->hold_ns)
+        fw_room_hold_delay(self->party.sites[0].room, self->def->hold_ns);
     if (status == FW_OK) status = fw_box_set_up(self->party.sites[0].room, error);
     if (status == FW_OK) status = fw_room_invite(self->party.sites[0].room, invite, error);
     while (status == FW_OK && self->count < self->def->users + self->def->spectators)
@@ -164,6 +167,8 @@ static void watch_forces(run *self)
         result->largest_step_n = fmax(result->largest_step_n, fw_distance(force_n, at->last_force_n));
         at->last_force_n = force_n;
         mix(&result->state_hash, force_n);
+        result->hold.ticks += self->def->hold_ns > 0;
+        result->hold.ticks_missed += fw_room_get_hold(self->party.sites[index].room).missed;
         if (!own || (!own->recording && self->tick > own->ticks)) continue;
         move *noted = &own->moves[(self->tick - 1) * self->def->users + index];
         if (own->recording) *noted = (move){at->player.mind.aim_m, force_n, at->player.mind.grasping};
@@ -302,6 +307,8 @@ fw_status fw_carry_run(const fw_carry_def *def, fw_carry_result *result, fw_erro
 
     fw_carry_def truth = *def;
     truth.onlooker = NULL;
+    truth.recorder = NULL;
+    truth.hold_ns = 0;
     truth.terms = fw_room_def_default().terms;
     truth.terms.architecture = FW_ARCHITECTURE_SERVER;
     truth.lanes[0] = truth.lanes[1] = (fw_lane_def){0};

@@ -1,6 +1,7 @@
 #include "sim/pair.h"
 
 #include "base/numbers.h"
+#include "recorder/recorder.h"
 #include "site/site.h"
 
 #include <sodium.h>
@@ -32,13 +33,15 @@ fw_status fw_pair_restart(fw_pair *pair, int side, fw_error *error)
     fw_random_fill(&pair->random, entropy, sizeof entropy);
     fw_site_destroy(own->site);
     fw_status status = fw_site_create_seeded(&own->def.site, entropy, &own->site, error);
+    fw_recorder_set_clock(own->def.site.recorder, (fw_site_clock){own->def.clock_start_ns, pair->log_ns,
+                                                                  own->def.clock_skew_ppm * 1e-6});
     if (status != FW_OK || side == FW_LISTENER) return status;
     return fw_site_call(own->site, &pair->sides[FW_LISTENER].address, 1);
 }
 
 fw_status fw_pair_init(fw_pair *pair, const fw_pair_def *def, fw_error *error)
 {
-    *pair = (fw_pair){.random = {def->seed}};
+    *pair = (fw_pair){.random = {def->seed}, .log_ns = fw_recorder_time(def->sides[0].site.recorder)};
     for (int side = 0; side < 2; side++) {
         pair->sides[side] = (fw_side){.def = def->sides[side], .address.port = (uint16_t)(1 + side)};
         fw_lane_init(&pair->sides[side].lane, &def->sides[side].lane, fw_random_bits(&pair->random));
@@ -101,6 +104,8 @@ void fw_pair_run(fw_pair *pair, int64_t duration_ns)
         if (!pair->sides[side].frozen) served_ns[side] = fw_pair_clock(pair, side);
     }
     pair->now_ns = end_ns;
+    for (int side = 0; side < 2; side++)
+        fw_recorder_advance(pair->sides[side].def.site.recorder, pair->log_ns + end_ns, true);
     for (int side = 0; side < 2 && !pair->unwatched; side++)
         if (served_ns[side] >= 0) fw_site_publish(pair->sides[side].site, served_ns[side]);
 }

@@ -31,6 +31,7 @@ typedef struct {
     int64_t now_ns; /* true time, from 0 */
     fw_random random;
     fw_side sides[2];
+    int64_t log_ns; /* a recorder's time at its start */
     uint64_t hash;  /* of every datagram sent, and when */
     bool unwatched; /* saves the time of keeping the sites' statuses up to date */
 } fw_pair;

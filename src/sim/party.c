@@ -1,6 +1,7 @@
 #include "sim/party.h"
 
 #include "base/error.h"
+#include "recorder/recorder.h"
 #include "room/room.h"
 
 #include <sodium.h>
@@ -47,7 +48,11 @@ fw_status fw_party_add(fw_party *party, const fw_room_def *def, const char *text
                                .address_count = 1,
                                .addresses = {site->address}};
     fw_random_fill(&party->random, start.entropy, sizeof start.entropy);
-    return fw_room_create(def, &start, &site->room, error);
+    status = fw_room_create(def, &start, &site->room, error);
+    site->recorder = def->recorder;
+    fw_recorder_set_clock(def->recorder,
+                          (fw_site_clock){site->clock_start_ns, 0, site->clock_skew_ppm * 1e-6});
+    return status;
 }
 
 void fw_party_divide(fw_party *party, uint64_t sites)
@@ -127,4 +132,6 @@ void fw_party_run(fw_party *party, int64_t duration_ns)
         else transmit(party, server);
     }
     party->now_ns = end_ns;
+    for (size_t index = 0; index < party->count; index++)
+        fw_recorder_advance(party->sites[index].recorder, end_ns, true);
 }

@@ -18,6 +18,7 @@ typedef struct {
     unsigned lan; /* multicast reaches the other sites that have the same; 0 at first */
     uint64_t bytes_sent, datagrams_sent;
     int64_t due_ns;
+    fw_recorder *recorder; /* its def's, which is a simulated one */
 } fw_party_site;
 
 typedef struct {

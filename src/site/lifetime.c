@@ -83,6 +83,7 @@ fw_status fw_writer_open(fw_site *site, const fw_writer_def *def, fw_writer *wri
 {
     fw_status status = fw_writer_def_check(def, error);
     if (status == FW_OK) status = add_writer(site, def, error);
+    if (status == FW_OK) fw_site_record_writer(site, def);
     *writer = status == FW_OK ? (fw_writer){def->stream, site->generation} : (fw_writer){0};
     return status;
 }
@@ -91,6 +92,7 @@ fw_status fw_reader_open(fw_site *site, const fw_reader_def *def, fw_reader *rea
 {
     fw_status status = fw_reader_def_check(def, error);
     if (status == FW_OK) status = add_reader(site, def, error);
+    if (status == FW_OK) fw_site_record_reader(site, def);
     *reader = status == FW_OK ? (fw_reader){def->stream, site->generation} : (fw_reader){0};
     return status;
 }
@@ -235,6 +237,7 @@ static fw_status create(const fw_site_def *def, const uint8_t entropy[FW_NOISE_K
 
     bool described = def->device.max_force_n != 0 || def->device.mass_kg != 0;
     fw_status status = described ? add_device(made, def, error) : FW_OK;
+    if (status == FW_OK) status = fw_site_record_open(made, def, error);
     if (status == FW_OK) *site = made;
     else fw_site_destroy(made);
     return status;
@@ -265,6 +268,7 @@ void fw_site_destroy(fw_site *site)
     if (site->transport) free(site->transport->scratch);
     free(site->transport);
     free(site->control);
+    fw_tap_close(&site->tap);
     fw_link_wipe(&site->link);
     free(site);
 }

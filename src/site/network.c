@@ -56,7 +56,8 @@ static void restart(fw_site *site, int64_t now_ns)
 static void on_frame(fw_site *site, int64_t now_ns, uint8_t type, fw_in *body)
 {
     fw_control *control = site->control;
-    if (control && type == FW_FRAME_CONTROL) fw_inbox_on_message(&control->inbox, now_ns, 0, body);
+    if (control && type == FW_FRAME_CONTROL)
+        fw_inbox_on_message(&control->inbox, now_ns, fw_clock_offset(&site->link.path.clock, now_ns), body);
     else if (control && type == FW_FRAME_CONTROL_ACK) fw_outbox_on_ack(&control->outbox, body);
     else if (control && type == FW_FRAME_ECHO) fw_echo_on_frame(&control->echo, &site->link.path, body);
     else if (control && type == FW_FRAME_ALIVE)
@@ -105,6 +106,17 @@ static void fill(fw_site *site, int64_t now_ns, fw_packet *packet)
     if (packet->size > 0) site->crowded_out = due && packet->size == own_size;
 }
 
+/* For a held delay and a recording, whose readers are other threads. */
+static void share_clock(fw_site *site, int64_t now_ns)
+{
+    const fw_clock_sync *clock = &site->link.path.clock;
+    if (site->tap.recorder) fw_site_record_path(site, now_ns);
+    else if (FW_LOAD(&site->hold.hold_ns) == 0 && clock->updated_ns != now_ns) return;
+    FW_STORE(&site->offset_ns, fw_clock_offset(clock, now_ns));
+    FW_STORE(&site->synchronised, fw_clock_is_sure(clock, now_ns));
+    FW_STORE(&site->latest_ns, fw_max(FW_LOAD(&site->latest_ns), now_ns));
+}
+
 void fw_site_receive(fw_site *site, int64_t now_ns, const fw_datagram *datagram)
 {
     if (!fw_time_fits(now_ns)) return;
@@ -122,6 +134,10 @@ void fw_site_receive(fw_site *site, int64_t now_ns, const fw_datagram *datagram)
     }
     if (sealed && site->control) fw_vitals_on_packet(&site->control->vitals, link, now_ns);
     transport->carrying = fw_link_carries(link, now_ns);
+    if (site->control) return;
+    site->traffic.bytes_received += datagram->size + FW_IP_UDP_HEADERS;
+    site->traffic.datagrams_received++;
+    share_clock(site, now_ns);
 }
 
 void fw_site_receive_loose(fw_site *site, int64_t now_ns, uint64_t low_counter, uint64_t stamp, fw_in frames)
@@ -171,7 +187,13 @@ fw_made fw_site_next(fw_site *site, int64_t now_ns, fw_datagram *datagram, fw_lo
 
 bool fw_site_next_datagram(fw_site *site, int64_t now_ns, fw_datagram *datagram)
 {
-    return fw_site_next(site, now_ns, datagram, NULL) == FW_MADE_DATAGRAM;
+    if (fw_site_next(site, now_ns, datagram, NULL) != FW_MADE_DATAGRAM) {
+        share_clock(site, now_ns);
+        return false;
+    }
+    site->traffic.bytes_sent += datagram->size + FW_IP_UDP_HEADERS;
+    site->traffic.datagrams_sent++;
+    return true;
 }
 
 bool fw_site_transmit(fw_site *site, int64_t now_ns, fw_datagram *datagram)

@@ -49,6 +49,9 @@ fw_status fw_write_objects(fw_site *site, fw_table_writer writer, int64_t now_ns
         }
     }
     fw_doorbell_ring(&site->doorbell, FW_PARCELS_SOURCE + writer.index, (int64_t)fw_board_finish(&pen));
+    for (size_t i = 0; site->tap.recorder && i < count; i++)
+        fw_site_record_row(site, now_ns, (fw_row_note){writer.index, ids ? ids[i] : (uint32_t)i, true, 0},
+                           values + i * width, width);
     return FW_OK;
 }
 
@@ -75,6 +78,12 @@ fw_status fw_read_objects(fw_site *site, fw_table_reader reader, size_t room, ui
         for (size_t i = 0; i < rows * width; i++) values[given * width + i] = step * steps[i];
         for (size_t row = 0; row < rows; row++) ids[given + row] = first + (uint32_t)row;
         for (size_t row = 0; written_ns && row < rows; row++) written_ns[given + row] = FW_US(times_us[row]);
+        for (size_t row = 0; site->tap.recorder && row < rows; row++) {
+            int64_t now_ns = fw_max(FW_LOAD(&site->latest_ns), FW_US(times_us[row]));
+            fw_row_note note = {reader.index, ids[given + row], false,
+                                fw_milliseconds(now_ns - FW_US(times_us[row]))};
+            fw_site_record_row(site, now_ns, note, values + (given + row) * width, width);
+        }
         given += rows;
     }
     *count = given;

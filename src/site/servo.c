@@ -20,11 +20,13 @@ static fw_reader_state *find_reader(fw_site *site, fw_reader reader)
                : NULL;
 }
 
-static void commit(fw_site *site, unsigned stream, fw_outflow *outflow, int64_t now_ns, fw_record *record)
+static void commit(fw_site *site, unsigned stream, fw_outflow *outflow, int64_t now_ns, fw_record *record,
+                   fw_mark mark)
 {
     fw_outflow_put(outflow, now_ns, record);
     atomic_store_explicit(&site->doorbell.tick_ns, now_ns, memory_order_relaxed);
     fw_doorbell_ring(&site->doorbell, stream, record->number);
+    if (site->tap.recorder) fw_site_record_sent(site, stream, record, mark);
 }
 
 static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, const fw_sample *sample,
@@ -45,7 +47,7 @@ static fw_status write_sample(fw_site *site, fw_writer writer, int64_t now_ns, c
         marker->owed = mark || fw_outbox_post_key(outbox, stream, ruled == FW_COLLISION_KEY, &record)
                            ? FW_NO_KEY
                            : ruled;
-    commit(site, writer.index, outflow, now_ns, &record);
+    commit(site, writer.index, outflow, now_ns, &record, mark || marker->owed ? mark : ruled);
     return FW_OK;
 }
 
@@ -80,10 +82,15 @@ static fw_status blank_unless(fw_status status, fw_reading *reading)
 fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *reading)
 {
     fw_reader_state *state = find_reader(site, reader);
-    fw_status status = state && fw_time_fits(now_ns)
-                           ? fw_playout_read(&state->playout, &state->inflow, now_ns, reading)
-                           : FW_ERR_INVALID;
-    return blank_unless(status, reading);
+    if (!state || !fw_time_fits(now_ns)) return blank_unless(FW_ERR_INVALID, reading);
+    bool holds = fw_site_prepare_hold(site, &state->playout, now_ns);
+    fw_status status =
+        blank_unless(fw_playout_read(&state->playout, &state->inflow, now_ns, reading), reading);
+    if (holds && status == FW_OK) reading->hold_missed = fw_site_judge_hold(site, reading->hold_missed);
+    if (!site->tap.recorder) return status;
+    state->far = fw_standing_of(reading);
+    if (status == FW_OK) fw_site_record_played(site, reader.index, now_ns, reading);
+    return status;
 }
 
 fw_status fw_read_local(fw_site *site, fw_writer writer, int64_t now_ns, fw_reading *reading)
@@ -109,32 +116,18 @@ fw_status fw_send_event(fw_site *site, int64_t now_ns, const void *bytes, size_t
     int64_t posted = fw_outbox_post(&site->ends.outbox, FW_EVENT_LANE, now_ns, bytes, size);
     if (!posted) return FW_ERR_FULL;
     fw_doorbell_ring(&site->doorbell, FW_EVENTS_SOURCE, posted);
+    if (site->tap.recorder) fw_site_record_event(site, now_ns, now_ns, true, (fw_in){bytes, size, false});
     return FW_OK;
 }
 
 fw_status fw_next_message(fw_site *site, fw_message *message)
 {
-    return fw_inbox_take(&site->ends.inbox, message) ? FW_OK : FW_ERR_EMPTY;
-}
-
-/* A buffer inside the force loop would only add delay, and so cost stiffness: the newest wave is played. */
-static void hear_wave(fw_site *site, fw_coupling_input *input, fw_wave *wave)
-{
-    const fw_inflow *inflow =
-        atomic_load_explicit(&site->ends.intake.inflows[FW_COUPLING_STREAM], memory_order_relaxed);
-    int64_t newest = fw_history_newest(&inflow->history);
-    int64_t first = atomic_load_explicit(&inflow->first, memory_order_acquire);
-    fw_record record;
-    if (newest > site->last_wave.number && newest >= first &&
-        fw_history_get(&inflow->history, newest, &record) && fw_wave_from_record(&record, wave)) {
-        input->arrived = wave;
-        input->new_far_site = first != site->waves_first;
-        site->waves_first = first;
-        fw_record_copy(&site->last_wave, &record);
-    }
-    bool usable = newest > 0 && newest == site->last_wave.number && fw_time_fits(input->now_ns);
-    input->silence_ns =
-        usable ? fw_inflow_silence(inflow, &site->waves_watch, input->now_ns, &site->last_wave) : FW_NEVER;
+    int64_t hold_ns = FW_LOAD(&site->hold.hold_ns);
+    if ((hold_ns > 0 && fw_inbox_next_sent(&site->ends.inbox) + hold_ns > FW_LOAD(&site->latest_ns)) ||
+        !fw_inbox_take(&site->ends.inbox, message))
+        return FW_ERR_EMPTY;
+    if (site->tap.recorder) fw_site_record_message(site, message);
+    return FW_OK;
 }
 
 fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *force_n)
@@ -145,7 +138,7 @@ fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *
 
     fw_coupling_input input = {.now_ns = now_ns, .position_m = position_m};
     fw_wave wave;
-    hear_wave(site, &input, &wave);
+    fw_standing_note far = fw_site_hear_wave(site, &input, &wave);
     fw_outflow *outflow =
         atomic_load_explicit(&site->ends.outflows[FW_COUPLING_STREAM], memory_order_relaxed);
     if (fw_coupling_tick(&site->coupling, &site->safety, &site->gains, &input, force_n) &&
@@ -155,8 +148,10 @@ fw_status fw_couple(fw_site *site, int64_t now_ns, fw_vec3 position_m, fw_vec3 *
         site->sent_wave = site->coupling.out;
         fw_record record;
         fw_wave_to_record(&site->coupling.out, &record);
-        commit(site, FW_COUPLING_STREAM, outflow, now_ns, &record);
+        commit(site, FW_COUPLING_STREAM, outflow, now_ns, &record, FW_NO_KEY);
     }
+    if (site->tap.recorder)
+        fw_site_record_device(site, now_ns, (fw_device_note){position_m, .refused = !valid, .far = far});
     return valid ? FW_OK : FW_ERR_INVALID;
 }
 
@@ -170,5 +165,11 @@ fw_status fw_guard(fw_site *site, fw_reader source, int64_t now_ns, fw_vec3 want
     fw_safety_begin(&site->safety, &site->gains, now_ns,
                     valid ? fw_playout_silence(&state->playout, &state->inflow, now_ns) : FW_NEVER);
     *force_n = fw_safety_limit(&site->safety, &site->gains, wanted_n);
+    if (site->tap.recorder)
+        fw_site_record_device(
+            site, now_ns,
+            (fw_device_note){{NAN, NAN, NAN},
+                             .refused = !valid,
+                             .far = state ? state->far : (fw_standing_note){FW_STALE, .age_ms = NAN}});
     return valid ? FW_OK : FW_ERR_INVALID;
 }

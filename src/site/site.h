@@ -2,6 +2,7 @@
 #ifndef FW_SITE_SITE_H
 #define FW_SITE_SITE_H
 
+#include "base/hold.h"
 #include "base/snapshot.h"
 #include "feelwire/touch.h"
 #include "link/link.h"
@@ -9,6 +10,7 @@
 #include "site/alive.h"
 #include "site/doorbell.h"
 #include "site/echo.h"
+#include "tape/tape.h"
 #include "touch/coupling.h"
 #include "transport/transport.h"
 
@@ -16,6 +18,7 @@
 typedef struct {
     fw_inflow inflow;
     fw_playout playout;
+    fw_standing_note far; /* of the last reading, if it is recorded */
 } fw_reader_state;
 
 /* Messages that arrive once and in order on every transport, in packets of their own. */
@@ -34,11 +37,20 @@ struct fw_site {
     _Atomic uint32_t table_objects; /* written here, under the papers' protocols */
     fw_doorbell doorbell;
     fw_snapshot status;
+    fw_tap tap;
+    fw_hold hold;
+    _Atomic int64_t offset_ns; /* the far clock less ours */
+    _Atomic bool synchronised; /* that is sure enough to hold a delay by */
+    _Atomic uint32_t member;   /* in a recording */
+    _Atomic int64_t latest_ns; /* the last time that a call was given, while one is held or recorded */
 
     /* The network thread's own. */
     fw_link link;
     fw_control *control; /* only in a room */
     bool crowded_out;    /* the last packet had a report, and no room for what the transport had due */
+    fw_traffic_note traffic;
+    int64_t recorded_ns;
+    bool recorded_timed;
 
     /* The device thread's own. */
     bool has_device, thin_coupling;
@@ -86,5 +98,30 @@ void fw_site_receive_loose(fw_site *site, int64_t now_ns, uint64_t low_counter, 
 
 /* Network thread: makes the present state what fw_site_get_status() gives. */
 void fw_site_publish(fw_site *site, int64_t now_ns);
+
+/* hold.c. Before a read: whether there is a delay to hold. */
+bool fw_site_prepare_hold(fw_site *site, fw_playout *playout, int64_t now_ns);
+/* After it: counts the tick, and gives whether it is a miss. */
+bool fw_site_judge_hold(fw_site *site, bool missed);
+
+/* waves.c: fills the rest of the input. `wave` is room for the one that arrives. */
+fw_standing_note fw_site_hear_wave(fw_site *site, fw_coupling_input *input, fw_wave *wave);
+
+/* record.c. But for the first three, they are for a site that has a recorder. */
+fw_status fw_site_record_open(fw_site *site, const fw_site_def *def, fw_error *error);
+void fw_site_record_writer(const fw_site *site, const fw_writer_def *def);
+void fw_site_record_reader(const fw_site *site, const fw_reader_def *def);
+void fw_site_record_sent(const fw_site *site, unsigned stream, const fw_record *record, fw_mark mark);
+void fw_site_record_arrival(void *site, unsigned stream, int64_t now_ns, const fw_record *record, bool key);
+void fw_site_record_played(const fw_site *site, unsigned stream, int64_t now_ns, const fw_reading *reading);
+void fw_site_record_device(const fw_site *site, int64_t now_ns, fw_device_note device);
+void fw_site_record_event(const fw_site *site, int64_t now_ns, int64_t sent_ns, bool outgoing, fw_in bytes);
+void fw_site_record_message(const fw_site *site, const fw_message *message);
+void fw_site_record_row(const fw_site *site, int64_t now_ns, fw_row_note row, const double *values,
+                        size_t count);
+void fw_site_record_path(fw_site *site, int64_t now_ns);
+void fw_link_record(const fw_link *link, fw_tap tap, int64_t now_ns, double room_time_s, uint32_t member,
+                    fw_way way);
+fw_standing_note fw_standing_of(const fw_reading *reading);
 
 #endif

@@ -37,6 +37,7 @@ bool fw_safety_begin(fw_safety *safety, const fw_gains *gains, int64_t now_ns, i
 
 fw_vec3 fw_safety_limit(fw_safety *safety, const fw_gains *gains, fw_vec3 wanted_n)
 {
+    safety->asked_n = wanted_n;
     if (!isfinite(fw_length(wanted_n))) wanted_n = (fw_vec3){0};
     wanted_n = fw_limit(wanted_n, safety->ceiling_n);
     fw_vec3 change_n = fw_sub(wanted_n, safety->force_n);

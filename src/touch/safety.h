@@ -10,6 +10,7 @@ typedef struct {
     double step_s;    /* the length of the present tick */
     double ceiling_n; /* ramps up to the device's limit, and fades with silence */
     double trust;
+    fw_vec3 asked_n;   /* the last input */
     fw_vec3 force_n;   /* the last output */
     fw_vec3 lagging_n; /* what the slew limit has last added to the force */
 } fw_safety;

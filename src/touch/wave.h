@@ -18,6 +18,9 @@ extern const fw_layout FW_WAVE_LAYOUT;
 void fw_wave_to_record(const fw_wave *wave, fw_record *record);
 bool fw_wave_from_record(const fw_record *record, fw_wave *wave);
 
+/* Moves a wave's record a share of the way to a later one. */
+void fw_wave_blend(fw_record *record, const fw_record *after, double share);
+
 /* For thin coupling: whether the far site, which has held `sent` for held_ns, can do without `wave`. */
 bool fw_wave_foreseen(const fw_wave *sent, const fw_wave *wave, int64_t held_ns);
 

@@ -118,6 +118,13 @@ void fw_inbox_restart(fw_inbox *inbox)
     memset(inbox->bases, 0, sizeof inbox->bases);
 }
 
+int64_t fw_inbox_next_sent(const fw_inbox *inbox)
+{
+    return inbox->taken == atomic_load_explicit(&inbox->queued, memory_order_acquire)
+               ? FW_NEVER
+               : inbox->slots[inbox->queue[inbox->taken % FW_MESSAGE_WINDOW]].time_ns;
+}
+
 bool fw_inbox_take(fw_inbox *inbox, fw_message *message)
 {
     if (inbox->taken == atomic_load_explicit(&inbox->queued, memory_order_acquire)) return false;

@@ -43,6 +43,9 @@ void fw_inbox_restart(fw_inbox *inbox);
 bool fw_inbox_has_room(const fw_inbox *inbox, int64_t promised);
 void fw_inbox_hand_over(fw_inbox *inbox, const fw_envelope *message);
 
+/* When the message that would be taken next was sent, or FW_NEVER. */
+int64_t fw_inbox_next_sent(const fw_inbox *inbox);
+
 bool fw_inbox_take(fw_inbox *inbox, fw_message *message);
 
 #endif

@@ -43,6 +43,7 @@ void fw_intake_on_samples(fw_intake *intake, unsigned stream, const fw_inbox *in
         record->thinned = frame.thinned;
         bool direct = i == 0 && (frame.held_ms == 0 || !inflow->started);
         if (!fw_inflow_admit(inflow, arrived_ns, record, direct)) continue;
+        if (intake->on_sample) intake->on_sample(intake->context, stream, now_ns, record, false);
         intake->received++;
         intake->expected += frame.thinned;
         intake->repaired += frame.wait_ms == 0 && (i > 0 || frame.held_ms > 0);

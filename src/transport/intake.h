@@ -11,6 +11,9 @@ enum { FW_COUPLING_STREAM = FW_MAX_STREAMS, FW_WIRE_STREAMS };
 typedef struct {
     fw_inflow *_Atomic inflows[FW_WIRE_STREAMS];
     uint64_t expected, received, repaired, refused;
+    /* Unless NULL, it is told of each new sample. */
+    void (*on_sample)(void *context, unsigned stream, int64_t now_ns, const fw_record *record, bool key);
+    void *context;
 } fw_intake;
 
 /* The inflow for a stream's sample, or NULL. A sample with too many values is counted as refused. */

@@ -1,5 +1,6 @@
 /* Takes in what the network thread has left for the servo thread. */
 #include "base/quat.h"
+#include "world/hold.h"
 #include "world/timewarp.h"
 
 /* A report this much older than the last is no straggler: the room's clock has been set back. */
@@ -89,10 +90,9 @@ static bool is_newer(int64_t time_ns, int64_t last_ns)
     return time_ns > last_ns || time_ns < last_ns - SET_BACK_NS;
 }
 
-static void hear_hand(fw_world *world, unsigned seat, const fw_hand_report *hand)
+void fw_world_show_hand(fw_world *world, unsigned seat, const fw_hand_report *hand)
 {
     fw_partner *partner = &world->partners[seat];
-    if (world->timewarp) fw_timewarp_input(world, seat, hand);
     if (!is_newer(hand->time_ns, partner->hand.time_ns)) return;
     partner->hand = *hand;
     partner->heard_ns = world->local_ns;
@@ -156,7 +156,15 @@ static void hear_copy(fw_world *world, unsigned seat, const fw_copy_report *repo
     put_solid(world, place, &report->movement, report->resting);
 }
 
-void fw_world_listen(fw_world *world)
+void fw_world_hear(fw_world *world, const fw_report *report)
+{
+    if (world->partners[report->seat].order.member != report->member) return;
+    if (report->of_hand && world->timewarp) fw_timewarp_input(world, report->seat, &report->hand);
+    if (report->of_hand) fw_world_show_hand(world, report->seat, &report->hand);
+    else hear_copy(world, report->seat, &report->copy);
+}
+
+void fw_world_listen(fw_world *world, int64_t elapsed_ns)
 {
     fw_mail *mail = &world->mail;
     /* Counted first, so that every order that a report depends on is obeyed before it. */
@@ -165,8 +173,7 @@ void fw_world_listen(fw_world *world)
         obey(world, fw_ring_peek(&mail->orders));
     for (; reports > 0; reports--, fw_ring_pop(&mail->incoming)) {
         const fw_report *report = fw_ring_peek(&mail->incoming);
-        if (world->partners[report->seat].order.member != report->member) continue;
-        if (report->of_hand) hear_hand(world, report->seat, &report->hand);
-        else hear_copy(world, report->seat, &report->copy);
+        if (!fw_hold_admit(world, report)) fw_world_hear(world, report);
     }
+    fw_hold_release(world, elapsed_ns);
 }

@@ -2,7 +2,7 @@
 #ifndef FW_WORLD_MAIL_H
 #define FW_WORLD_MAIL_H
 
-#include "base/numbers.h"
+#include "base/hold.h"
 #include "base/ring.h"
 #include "base/snapshot.h"
 #include "world/report.h"
@@ -107,6 +107,8 @@ typedef struct {
     fw_snapshot clock;         /* an fw_room_clock */
     _Atomic int64_t nearest_ns, farthest_ns,
         jitter_ns; /* one-way delays to those present; the worst jitter */
+    fw_hold hold;
+    _Atomic uint64_t synchronised; /* a bit for each seat whose clock is sure enough to hold a delay by */
 } fw_mail;
 
 static inline int64_t fw_mail_time(const fw_mail *mail, int64_t now_ns)

@@ -6,8 +6,7 @@ _Static_assert(sizeof(fw_object_view) <= FW_SNAPSHOT_WORDS * sizeof(uint64_t), "
 
 /* An object is reported when dead reckoning would be this far off. */
 static const double OFF_M = 0.25e-3, OFF_RAD = 2.5e-3;
-static const int64_t MOVING_EVERY_NS = FW_MS(100), FREE_HAND_EVERY_NS = FW_MS(20),
-                     STILL_HAND_EVERY_NS = FW_MS(250);
+static const int64_t MOVING_EVERY_NS = FW_MS(100), FREE_HAND_EVERY_NS = FW_MS(20);
 /* Not every transport delivers a last report, so those at rest are repeated, one at a time. */
 static const int64_t REFRESH_EVERY_NS = FW_SECONDS(2), REFRESH_GAP_NS = FW_MS(20);
 enum { KEPT_FOR_HANDS = 2 * FW_SEATS };
@@ -16,6 +15,7 @@ int64_t fw_world_interval_ns(const fw_world *world)
 {
     /* Waiting for the next report should add little to the delay. */
     return world->terms.update_hz ? FW_SECONDS(1) / world->terms.update_hz
+           : world->held_ns       ? FW_MS(1)
                                   : fw_within(FW_LOAD(&world->mail.nearest_ns) / 10, FW_MS(1), FW_MS(4));
 }
 
@@ -34,7 +34,9 @@ static void tell_hand(fw_world *world)
     int64_t since_ns = world->now_ns - own->told.time_ns;
     bool moved = hand.has_tool != own->told.has_tool ||
                  fw_distance(hand.tip.position_m, own->told.tip.position_m) > OFF_M;
-    bool idle = !hand.has_tool || since_ns < (moved ? FREE_HAND_EVERY_NS : STILL_HAND_EVERY_NS);
+    bool idle = !hand.has_tool || since_ns < (moved ? FREE_HAND_EVERY_NS : FW_STILL_HAND_EVERY_NS);
+    /* A held delay is kept between reports, which must therefore come without a pause. */
+    idle &= !hand.has_tool || world->held_ns == 0;
     if (!hand.object && !own->told.object && hand.has_tool == own->told.has_tool && idle && since_ns >= 0)
         return;
     hand.time_ns = world->now_ns;
@@ -142,32 +144,39 @@ static void publish_views(fw_world *world)
                                copy->provisional,
                                solid->resting};
         fw_snapshot_put(&world->views[place], &view, sizeof view);
+        if (world->tap.recorder && !fw_world_record_object(world, copy, &view)) copy->changed = true;
     }
     FW_STORE(&world->view_count, world->places);
+}
+
+fw_feeling fw_world_tool_of(const fw_world *world, unsigned seat)
+{
+    const fw_partner *partner = &world->partners[seat];
+    const fw_hand_report *hand = &partner->hand;
+    fw_feeling feeling = {.shown = hand->has_tool && partner->order.present,
+                          .position_m = hand->tip.position_m,
+                          .simulated = hand->simulated};
+    if (!fw_world_holds(world, seat, hand->object)) return feeling;
+    feeling.force_n = hand->force_n;
+    feeling.holding = hand->gripping;
+    feeling.touching = hand->gripping || fw_length(hand->force_n) > 0 ? hand->object : 0;
+    if (!hand->gripping)
+        feeling.position_m =
+            fw_add_scaled(feeling.position_m, hand->force_n, 1 / hand->tip.stiffness_n_per_m);
+    return feeling;
 }
 
 static void publish_tools(fw_world *world)
 {
     for (unsigned seat = 1; seat < world->seats; seat++) {
-        const fw_partner *partner = &world->partners[seat];
-        const fw_hand_report *hand = &partner->hand;
-        fw_feeling feeling = {.shown = hand->has_tool && partner->order.present,
-                              .position_m = hand->tip.position_m,
-                              .simulated = hand->simulated};
-        if (fw_world_holds(world, seat, hand->object)) {
-            feeling.force_n = hand->force_n;
-            feeling.holding = hand->gripping;
-            feeling.touching = hand->gripping || fw_length(hand->force_n) > 0 ? hand->object : 0;
-            if (!hand->gripping)
-                feeling.position_m =
-                    fw_add_scaled(feeling.position_m, hand->force_n, 1 / hand->tip.stiffness_n_per_m);
-        }
+        fw_feeling feeling = fw_world_tool_of(world, seat);
         fw_snapshot_put(&world->tools[seat], &feeling, sizeof feeling);
     }
 }
 
 void fw_world_tell(fw_world *world)
 {
+    if (world->tap.recorder) fw_world_record_hands(world);
     publish_views(world);
     fw_snapshot_put(&world->tools[FW_SELF], &world->hand.feeling, sizeof world->hand.feeling);
     /* A tick that is a little early must not put the report off by a whole one. */

@@ -90,7 +90,7 @@ static bool take_tool(fw_world *world, const fw_tool *tool, int64_t elapsed_ns, 
 
 static fw_vec3 advance(fw_world *world, const fw_tip *tip, bool grasping, int64_t elapsed_ns)
 {
-    fw_world_listen(world);
+    fw_world_listen(world, elapsed_ns);
     fw_world_cast(world);
     if (world->terms.architecture == FW_ARCHITECTURE_SHARED) fw_world_join_holders(world);
     int64_t steps = world->physics.step || tip ? (elapsed_ns - 1) / LONGEST_STEP_NS + 1 : 1,
@@ -138,6 +138,8 @@ fw_status fw_world_tick(fw_world *world, int64_t now_ns, const fw_tool *tool, fw
         own->force_n = fw_safety_limit(&world->safety, &world->gains, force_n);
     }
     if (open) fw_world_tell(world);
+    if (world->tap.recorder && world->has_device && world->local_ns)
+        fw_world_record_device(world, tool, !timely || !usable);
     *feeling = *own;
     return timely && usable ? FW_OK : FW_ERR_INVALID;
 }

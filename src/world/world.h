@@ -7,6 +7,7 @@
 
 #include "base/silence.h"
 #include "base/snapshot.h"
+#include "tape/tape.h"
 #include "touch/ringing.h"
 #include "touch/safety.h"
 #include "world/line.h"
@@ -16,6 +17,7 @@
 
 /* A hand that has been silent this long has let go. */
 #define FW_LETS_GO_NS FW_MS(300)
+#define FW_STILL_HAND_EVERY_NS FW_MS(250)
 
 typedef struct {
     fw_place_order order;
@@ -45,6 +47,9 @@ typedef struct {
 
     fw_copy_report told;
     bool owed, changed; /* to the others; since its view was published */
+
+    int64_t handled_ns; /* when a hand was last on it, if it is recorded */
+    uint64_t recorded;  /* its owner and flags, as last recorded */
 } fw_copy;
 
 typedef struct {
@@ -55,6 +60,10 @@ typedef struct {
     fw_line line;
     uint32_t line_place;
     int64_t line_delay_ns, line_heard_ns;
+
+    bool bridged,
+        hold_missed; /* under a held delay: its hand is made up across missing reports; is not that old */
+    bool recorded;   /* its tool was, in the last tick */
 } fw_partner;
 
 /* This site's own hand. */
@@ -72,6 +81,7 @@ typedef struct {
 } fw_own_hand;
 
 typedef struct fw_timewarp fw_timewarp;
+typedef struct fw_waiting_room fw_waiting_room;
 
 typedef struct {
     fw_mail mail;
@@ -79,6 +89,7 @@ typedef struct {
     fw_snapshot tools[FW_SEATS]; /* an fw_feeling for each seat */
     _Atomic uint32_t view_count;
     fw_restraint restraint;
+    fw_waiting_room *_Atomic waiting[FW_SEATS];
 
     /* Fixed at creation. */
     fw_room_terms terms;
@@ -87,6 +98,7 @@ typedef struct {
     bool spectator, has_device;
     fw_gains gains;
     double tool_radius_m;
+    fw_tap tap;
 
     /* The servo thread's own. Times are the room's, unless they are of something heard or done here. */
     int64_t local_ns, now_ns;
@@ -105,6 +117,9 @@ typedef struct {
     int64_t told_ns, refreshed_ns;
     uint32_t next_to_tell, next_to_refresh;
     fw_timewarp *timewarp; /* under `peers` */
+    int64_t held_ns;       /* the delay that is held, or is on its way to the one that is set */
+    int64_t recorded_period;
+    bool objects_due;
 } fw_world;
 
 /* lifetime.c. `world` is zeroed, and def valid. On failure fw_world_free() is still due. */
@@ -129,11 +144,19 @@ void fw_world_stir(fw_world *world, uint32_t place);
 void fw_world_list_lively(fw_world *world);
 
 /* listen.c: takes in the orders and reports that wait. */
-void fw_world_listen(fw_world *world);
+void fw_world_listen(fw_world *world, int64_t elapsed_ns);
+void fw_world_hear(fw_world *world, const fw_report *report);
+void fw_world_show_hand(fw_world *world, unsigned seat, const fw_hand_report *hand);
 
 /* tell.c: sends the reports that are due, and publishes the views. */
 void fw_world_tell(fw_world *world);
 int64_t fw_world_interval_ns(const fw_world *world);
+fw_feeling fw_world_tool_of(const fw_world *world, unsigned seat);
+
+/* record.c, for a world that has a recorder. In this order; and false if the object must be tried again. */
+void fw_world_record_hands(fw_world *world);
+bool fw_world_record_object(fw_world *world, fw_copy *copy, const fw_object_view *view);
+void fw_world_record_device(const fw_world *world, const fw_tool *tool, bool refused);
 
 /* roles.c */
 /* The seat that alone may act on a copy; or FW_ANYONE; or FW_NOBODY, until a claim is granted. */

@@ -18,7 +18,9 @@ static void play(fw_intake *intake, int64_t now_ns, const fw_update *update, fw_
     record->number = fw_inflow_next_number(inflow);
     record->thinned = update->predicted;
     note_marks(inflow, update);
-    intake->received += fw_inflow_admit(inflow, now_ns, record, true);
+    if (!fw_inflow_admit(inflow, now_ns, record, true)) return;
+    if (intake->on_sample) intake->on_sample(intake->context, update->object, now_ns, record, update->key);
+    intake->received++;
 }
 
 static void deliver_sample(fw_ends *ends, int64_t now_ns, int64_t made_ns, const fw_update *update)

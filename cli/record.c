@@ -1,0 +1,122 @@
+#include "record.h"
+
+#include "base/numbers.h"
+#include "recorder/recorder.h"
+#include "recorder/recording.h"
+#include "room/invite.h"
+
+#include <signal.h>
+#include <string.h>
+
+enum { VALUE_SIZE = 512 };
+
+void cli_add_record_options(cli_syntax *syntax, cli_record *record, bool objects)
+{
+    *record = (cli_record){.object_hz = fw_recorder_def_default().object_hz, .syntax = syntax};
+    cli_add(syntax,
+            (cli_option){"record", "FILE", "record every tick there, as MCAP", .text = &record->path});
+    cli_add(syntax, (cli_option){"overwrite", NULL, "replace a file that is there already",
+                                 .flag = &record->overwrite});
+    if (objects)
+        cli_add(syntax,
+                (cli_option){"record-objects", "HZ", "how often to record moving objects that no hand is on",
+                             .number = &record->object_hz, .low = 1, .high = 10000, .whole = true,
+                             .given = &record->object_hz_given});
+}
+
+/* False for one that has no value, or one that must not be kept. The others that lead to secrets name only a
+ * file. */
+static bool describe(const cli_option *option, char value[VALUE_SIZE])
+{
+    if (option->flag) snprintf(value, VALUE_SIZE, "%d", *option->flag);
+    else if (option->number && !isnan(*option->number)) snprintf(value, VALUE_SIZE, "%.15g", *option->number);
+    else if (option->text && *option->text) snprintf(value, VALUE_SIZE, "%s", *option->text);
+    else return false;
+    return !strstr(value, FW_INVITE_PREFIX) && fw_is_text(value, strlen(value));
+}
+
+fw_status cli_record_open(cli_record *record, bool simulated, fw_error *error)
+{
+    if (!record->path)
+        return record->object_hz_given ? FW_FAIL(error, FW_ERR_INVALID, "--record-objects is for --record")
+                                       : FW_OK;
+    const cli_syntax *syntax = record->syntax;
+    static char values[CLI_MAX_OPTIONS + 2][VALUE_SIZE];
+    snprintf(values[0], VALUE_SIZE, "%.*s", (int)strspn(syntax->usage, "abcdefghijklmnopqrstuvwxyz "),
+             syntax->usage);
+    for (size_t size = strlen(values[0]); size > 0 && values[0][size - 1] == ' ';) values[0][--size] = 0;
+    fw_setting settings[CLI_MAX_OPTIONS + 2] = {{"command", values[0]}};
+    size_t count = 1;
+    for (size_t i = 0; i <= syntax->count; i++) {
+        cli_option option =
+            i < syntax->count ? syntax->options[i] : (cli_option){"operand", .text = syntax->operand};
+        settings[count] = (fw_setting){option.name, values[count]};
+        count += describe(&option, values[count]);
+    }
+    fw_recorder_def def = fw_recorder_def_default();
+    def.path = record->path;
+    def.overwrite = record->overwrite;
+    def.object_hz = (uint32_t)record->object_hz;
+    def.settings = settings;
+    def.setting_count = count;
+    signal(SIGXFSZ, SIG_IGN);
+    if (!record->overwrite && fw_is_recording(record->path))
+        return FW_FAIL(error, FW_ERR_FILE, "%s exists already; choose another name, or add --overwrite",
+                       record->path);
+    return (simulated ? fw_recorder_open_simulated : fw_recorder_open)(&def, &record->recorder, error);
+}
+
+void cli_record_watch(cli_record *record)
+{
+    if (!record->recorder) return;
+    fw_recorder_status was = record->told, is = record->told = fw_recorder_get_status(record->recorder);
+    if (is.state == was.state) return;
+    const char *path = record->path;
+    if (is.state == FW_RECORDER_SLOW) cli_say("%s: the disk is slow; the recording waits in memory", path);
+    if (is.state == FW_RECORDER_BLOCKED)
+        cli_say("%s: cannot write: %s. The recording waits in memory for some minutes; make room now.", path,
+                strerror(is.system_error));
+    if (is.state == FW_RECORDER_LOSING) cli_say("%s: DATA IS BEING LOST; the recording marks the gap", path);
+    if (is.state == FW_RECORDER_WRITING)
+        cli_say("%s: the disk has caught up; %s", path,
+                is.messages_lost ? "the gaps are marked" : "nothing is lost");
+}
+
+static bool has_no_tick(const char *path)
+{
+    fw_recording *recording;
+    if (fw_recording_open(path, &recording, NULL) != FW_OK) return false;
+    uint64_t count = 0;
+    const unsigned kinds[] = {FW_NOTE_HAND,  FW_NOTE_OBJECT, FW_NOTE_UPDATE,
+                              FW_NOTE_EVENT, FW_NOTE_PATH,   FW_NOTE_GAP};
+    for (size_t i = 0; i < FW_COUNT(kinds); i++) count += fw_recording_about(recording)->counts[kinds[i]];
+    fw_recording_close(recording);
+    return count == 0;
+}
+
+int cli_record_close(cli_record *record, int code)
+{
+    if (!record->recorder) return code;
+    cli_record_watch(record);
+    fw_error error;
+    fw_status status = fw_recorder_close(record->recorder, &error);
+    record->recorder = NULL;
+    if (status != FW_OK) return cli_report(&error);
+    /* So that the same command can be tried again. */
+    if (code != CLI_OK && has_no_tick(record->path)) remove(record->path);
+    else cli_say("the recording is in %s", record->path);
+    return code;
+}
+
+void cli_add_hold_option(cli_syntax *syntax, double *hold_ms)
+{
+    cli_add(syntax, (cli_option){"hold-delay", "MS", "pad the path to this constant delay, one way",
+                                 .number = hold_ms, .high = fw_milliseconds(FW_MAX_HOLD_NS)});
+}
+
+void cli_hold_figures(json_t *figures, fw_hold_status hold)
+{
+    if (hold.ticks == 0) return;
+    cli_count(figures, "ticks_held", hold.ticks - hold.ticks_missed);
+    cli_count(figures, "ticks_hold_missed", hold.ticks_missed);
+}
