@@ -26,7 +26,4 @@ typedef struct {
 
 void cli_print_chart(const cli_chart *chart, FILE *to);
 
-/* Text that stays text, in an element or a quoted attribute. */
-void cli_print_escaped(const char *text, FILE *to);
-
 #endif

@@ -1,33 +1,13 @@
 /* The HTML report. */
 #include "compare/chart.h"
 #include "compare/output.h"
+#include "html.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SERIES = 16, AXIS_LETTERS = 56 };
-
-static const char STYLE[] =
-    "body{font:15px/1.45 system-ui,sans-serif;color:#1b1b1b;background:#fff;max-width:68rem;margin:2rem "
-    "auto;padding:0 1rem}"
-    "ol{columns:20rem}h2{margin-top:2rem}h3{font-size:1rem;margin:1.5rem 0 .4rem}"
-    ".plots{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(24rem,100%),1fr));gap:1.5rem 2rem}"
-    "figure{margin:0}figcaption{margin-bottom:.4rem;font-size:14px}svg{width:100%;font-size:12px}"
-    ".grid{stroke:#ddd}.interval{stroke:#000;fill:none}"
-    ".key{font-size:13px;margin:0}.key span{white-space:nowrap;margin-right:.7rem}"
-    ".key i{display:inline-block;width:1.4rem;margin-right:.3rem;vertical-align:middle}"
-    ".wide{overflow-x:auto}table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}"
-    "td,th{padding:.15rem .6rem;text-align:right;border-bottom:1px solid #e5e5e5;white-space:nowrap}"
-    "tr>:first-child{text-align:left;padding-left:0}small{color:#595959}dt{font-weight:600}dd{margin:0 0 "
-    ".3rem 1rem}";
-
-static void print_element(const char *tag, const char *text, FILE *to)
-{
-    fprintf(to, "<%s>", tag);
-    cli_print_escaped(text, to);
-    fprintf(to, "</%s>", tag);
-}
 
 /* The cases' labels, less the words that all begin or end with, if they then fit under a plot. */
 static bool shorten_cases(const cli_sweep *sweep, char (*texts)[AXIS_LETTERS], const char **names)
@@ -69,7 +49,7 @@ static size_t count_alike(const cli_sweep *sweep)
 static void list_cases(const cli_sweep *sweep, FILE *to)
 {
     fputs("<ol>", to);
-    for (size_t c = 0; c < sweep->cases; c++) print_element("li", cli_sweep_case(sweep, c), to);
+    for (size_t c = 0; c < sweep->cases; c++) cli_print_element("li", cli_sweep_case(sweep, c), to);
     fputs("</ol>\n", to);
 }
 
@@ -154,11 +134,11 @@ static void print_case(const cli_sweep *sweep, size_t case_index, FILE *to)
     if (sweep->cases > 1 && !sweep->curves) fprintf(to, "%zu. ", case_index + 1);
     cli_print_escaped(cli_sweep_case(sweep, case_index), to);
     fputs("</h3><div class='wide'><table><tr><td></td>", to);
-    for (size_t v = 0; v < sweep->variants; v++) print_element("th", cli_sweep_variant(sweep, v), to);
+    for (size_t v = 0; v < sweep->variants; v++) cli_print_element("th", cli_sweep_variant(sweep, v), to);
     for (size_t f = 0; f < sweep->figures; f++) {
         const cli_figure_def *figure = &sweep->study->figures[f];
         fputs("</tr>\n<tr>", to);
-        print_element("td", figure->name, to);
+        cli_print_element("td", figure->name, to);
         for (size_t v = 0; v < sweep->variants; v++)
             print_cell(sweep, cli_sweep_summary(sweep, case_index, v, f), figure->kind, to);
     }
@@ -168,28 +148,23 @@ static void print_case(const cli_sweep *sweep, size_t case_index, FILE *to)
 void cli_print_report(const cli_sweep *sweep, FILE *to)
 {
     const cli_study *study = sweep->study;
-    fputs("<!doctype html>\n<html lang='en'><meta charset='utf-8'><meta name='viewport' "
-          "content='width=device-width'>",
-          to);
-    print_element("title", study->title, to);
-    fprintf(to, "<style>%s</style>\n", STYLE);
-    print_element("h1", study->title, to);
-    print_element("p", study->about, to);
-    print_element("p", json_string_value(json_object_get(sweep->plan, "traffic")), to);
+    cli_print_page_start(study->title, "", to);
+    cli_print_element("p", study->about, to);
+    cli_print_element("p", json_string_value(json_object_get(sweep->plan, "traffic")), to);
     fprintf(to,
             "<p>Simulated by feelwire " FW_VERSION
             ". Each figure is a mean over %zu seed%s, from seed %llu on%s.</p>\n",
             sweep->seeds, sweep->seeds > 1 ? "s" : "", (unsigned long long)cli_sweep_first_seed(sweep),
             sweep->seeds > 1 ? "; whiskers and &plusmn; give its 95 % confidence interval" : "");
     if (sweep->cases > 1 && !sweep->curves) list_cases(sweep, to);
-    if (sweep->cases == 1) print_element("h2", cli_sweep_case(sweep, 0), to);
+    if (sweep->cases == 1) cli_print_element("h2", cli_sweep_case(sweep, 0), to);
     print_plots(sweep, to);
     fputs("<h2>All figures</h2>\n", to);
     for (size_t c = 0; c < sweep->cases; c++) print_case(sweep, c, to);
     fputs("<h2>What they mean</h2><dl>", to);
     for (size_t f = 0; f < sweep->figures; f++) {
-        print_element("dt", study->figures[f].name, to);
-        print_element("dd", study->figures[f].meaning, to);
+        cli_print_element("dt", study->figures[f].name, to);
+        cli_print_element("dd", study->figures[f].meaning, to);
     }
     fputs("</dl></html>\n", to);
 }
