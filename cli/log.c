@@ -1,8 +1,8 @@
 #include "log.h"
 
 #include "base/numbers.h"
-#include "files/motion.h"
 #include "platform/clock.h"
+#include "quoting.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -17,17 +17,26 @@ static bool to_stdout(const cli_log *log)
     return log->path && strcmp(log->path, "-") == 0;
 }
 
+bool cli_is_precious(const char *path, const char *const *precious, size_t count)
+{
+    struct stat own, other;
+    if (stat(path, &own) != 0 || !S_ISREG(own.st_mode)) return false;
+    for (size_t i = 0; i < count; i++)
+        if (precious[i] && stat(precious[i], &other) == 0 && own.st_dev == other.st_dev &&
+            own.st_ino == other.st_ino)
+            return true;
+    return false;
+}
+
 fw_status cli_log_open(cli_log *log, const char *const *precious, size_t count, fw_error *error)
 {
     if (!log->path) return FW_OK;
-    struct stat own, other;
+    struct stat own;
     bool exists = !to_stdout(log) && stat(log->path, &own) == 0;
-    for (size_t i = 0; exists && S_ISREG(own.st_mode) && i < count; i++)
-        if (precious[i] && stat(precious[i], &other) == 0 && own.st_dev == other.st_dev &&
-            own.st_ino == other.st_ino)
-            return FW_FAIL(error, FW_ERR_FILE,
-                           "%s: the log would overwrite a file that this command uses; choose another name",
-                           log->path);
+    if (exists && cli_is_precious(log->path, precious, count))
+        return FW_FAIL(error, FW_ERR_FILE,
+                       "%s: the log would overwrite a file that this command uses; choose another name",
+                       log->path);
 
     log->file = to_stdout(log) ? stdout : fopen(log->path, "a");
     if (!log->file)
@@ -60,13 +69,10 @@ void cli_log_event(cli_log *log, const char *text, size_t size)
     if (!log->file) return;
     bool first = log->events_in_row++ == 0;
     fputc(first ? '"' : '|', log->file);
-    if (first && size > 0 && text[0] && strchr(FW_FORMULA_STARTS, text[0])) fputc('\'', log->file);
+    if (first && cli_starts_formula((fw_span){text, size})) fputc('\'', log->file);
     for (size_t i = 0; i < size; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        if (byte == '"') fputs("\"\"", log->file);
-        else if (byte == '|' || (byte < ' ' && !(byte && strchr("\t\r\n", byte))))
-            fprintf(log->file, "\\x%02x", byte);
-        else fputc(byte, log->file);
+        char bytes[CLI_CELL_BYTES(1)];
+        fwrite(bytes, 1, (size_t)(cli_put_quoted(bytes, text[i], text[i] == '|') - bytes), log->file);
     }
 }
 

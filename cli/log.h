@@ -18,8 +18,10 @@ typedef struct {
     int64_t unix_offset_ns, next_us, flushed_ns;
 } cli_log;
 
-/* An older file of that name stays as it is until the first row. None of `precious`, a list of `count` paths
- * or NULLs, may be the log. */
+/* Whether it is, by any name, one of the files in `precious`, a list of `count` paths or NULLs. */
+bool cli_is_precious(const char *path, const char *const *precious, size_t count);
+
+/* An older file of that name stays as it is until the first row. None of `precious` may be the log. */
 fw_status cli_log_open(cli_log *log, const char *const *precious, size_t count, fw_error *error);
 
 /* A row is its values, any number of events, and its end. False once the log cannot be written. */
