@@ -69,12 +69,17 @@ bool cli_store(const cli_option *option, const char *value)
 static bool complete(const cli_syntax *syntax, int operands, char **words)
 {
     int wanted = syntax->operand && (operands > 0 || !syntax->optional);
+    if (syntax->operand_count && operands > (int)syntax->most_operands) {
+        cli_say("it takes at most %zu files", syntax->most_operands);
+        return false;
+    }
+    if (syntax->operand_count && operands > 0) *syntax->operand_count = (size_t)(wanted = operands);
     if (operands != wanted) {
         if (operands < wanted) cli_say("a file is missing");
         else cli_say("unexpected '%s'", words[wanted]);
         return false;
     }
-    if (wanted) *syntax->operand = words[0];
+    for (int i = 0; i < wanted; i++) syntax->operand[i] = words[i];
     for (size_t i = 0; i < syntax->count; i++) {
         const cli_option *option = &syntax->options[i];
         if (!option->required || *option->text) continue;

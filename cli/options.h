@@ -20,8 +20,10 @@ enum { CLI_MAX_OPTIONS = 64 };
 
 typedef struct {
     const char *usage, *about;
-    const char **operand; /* the one word that the command needs, or NULL if it takes none */
-    bool optional;        /* ...or can do without */
+    const char **operand;  /* the one word that the command needs, or NULL if it takes none */
+    bool optional;         /* ...or can do without */
+    size_t *operand_count; /* if not NULL, `operand` is a list with room for most_operands */
+    size_t most_operands;
     cli_option options[CLI_MAX_OPTIONS];
     size_t count;
 } cli_syntax;
