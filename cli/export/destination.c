@@ -1,0 +1,147 @@
+#include "export/destination.h"
+
+#include "base/numbers.h"
+#include "compare/folder.h"
+#include "log.h"
+#include "recorder/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* In front, since ffmpeg goes by a name's ending. */
+#define DRAFT "unfinished-"
+
+fw_phrase cli_stream_file(unsigned kind)
+{
+    fw_phrase name;
+    snprintf(name.text, sizeof name.text, "%s.csv", kind == FW_NOTE_GAP ? "gaps" : FW_SCHEMAS[kind].name);
+    return name;
+}
+
+static bool is_exported(const char *name)
+{
+    static const char *const PATTERNS[] = {CLI_SETTINGS_FILE,
+                                           CLI_TRIALS_FILE,
+                                           CLI_REPORT_FILE,
+                                           CLI_TOAST_PREFIX "[1-9]*-*.csv",
+                                           CLI_VIDEO_PREFIX CLI_VIDEO_SUFFIX,
+                                           CLI_VIDEO_PREFIX "-[1-9]*" CLI_VIDEO_SUFFIX};
+    for (size_t i = 0; i < FW_COUNT(PATTERNS); i++)
+        if (fnmatch(PATTERNS[i], name, 0) == 0) return true;
+    for (unsigned kind = 0; kind < FW_NOTE_RECAP; kind++)
+        if (strcmp(cli_stream_file(kind).text, name) == 0) return true;
+    return false;
+}
+
+static bool is_draft(const char *name)
+{
+    return strncmp(name, DRAFT, strlen(DRAFT)) == 0 && is_exported(name + strlen(DRAFT));
+}
+
+/* NULL at the end, and then it starts again. */
+static const char *next_file(cli_destination *out, bool (*wanted)(const char *name))
+{
+    for (const struct dirent *entry; (entry = readdir(out->folder));)
+        if (wanted(entry->d_name)) return entry->d_name;
+    rewinddir(out->folder);
+    return NULL;
+}
+
+static void fail(cli_destination *out, const char *verb, const char *name)
+{
+    if (out->failure.status == FW_OK)
+        fw_error_set(&out->failure, FW_ERR_SYSTEM, "cannot %s %s/%s: %s", verb, out->path, name,
+                     strerror(errno));
+}
+
+static void remove_files(cli_destination *out, bool (*wanted)(const char *name))
+{
+    for (const char *name; (name = next_file(out, wanted));)
+        if (unlinkat(dirfd(out->folder), name, 0) != 0) fail(out, "remove", name);
+}
+
+static bool is_ours(const char *name)
+{
+    return is_exported(name) || is_draft(name);
+}
+
+fw_status cli_destination_open(cli_destination *out, const char *const *inputs, size_t count, fw_error *error)
+{
+    fw_status status = cli_folder_prepare(out->path, error);
+    if (status != FW_OK) return status;
+    if (!(out->folder = opendir(out->path)))
+        return FW_FAIL(error, FW_ERR_FILE, "cannot read the folder %s: %s", out->path, strerror(errno));
+    /* Some network file systems have no locks, and get by without. */
+    if (flock(dirfd(out->folder), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return FW_FAIL(error, FW_ERR_FILE, "another export is writing to %s", out->path);
+
+    bool used = false;
+    for (const char *name; (name = next_file(out, is_ours));) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", out->path, name);
+        if (cli_is_precious(path, inputs, count))
+            return FW_FAIL(error, FW_ERR_FILE,
+                           "the export would overwrite its own input %s; choose another folder", path);
+        if (!used && !out->overwrite && is_exported(name))
+            used =
+                FW_FAIL(error, FW_ERR_FILE,
+                        "%s holds files of an export, such as %s; choose another folder, or add --overwrite",
+                        out->path, name);
+    }
+    if (used) return FW_ERR_FILE;
+    out->claimed = true;
+    remove_files(out, is_draft); /* of an export that was killed */
+    return cli_destination_status(out, error);
+}
+
+void cli_draft_path(const cli_destination *out, const char *name, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/" DRAFT "%s", out->path, name);
+}
+
+FILE *cli_draft_open(cli_destination *out, const char *name)
+{
+    char path[PATH_MAX];
+    cli_draft_path(out, name, path);
+    FILE *file = fopen(path, "wbx");
+    if (!file) fail(out, "write", name);
+    return file;
+}
+
+void cli_draft_write(cli_destination *out, const char *name, FILE *file, const void *bytes, size_t size)
+{
+    if (file && fwrite(bytes, 1, size, file) != size) fail(out, "write", name);
+}
+
+void cli_draft_close(cli_destination *out, const char *name, FILE *file)
+{
+    if (!file) return;
+    bool whole = !ferror(file);
+    if (fclose(file) != 0 || !whole) fail(out, "write", name);
+}
+
+fw_status cli_destination_publish(cli_destination *out, fw_error *error)
+{
+    if (out->failure.status == FW_OK && out->overwrite && !out->published) remove_files(out, is_exported);
+    out->published = true;
+    int folder = dirfd(out->folder);
+    for (const char *name; (name = next_file(out, is_draft));) {
+        struct stat facts;
+        if (out->failure.status != FW_OK) continue;
+        if (fstatat(folder, name, &facts, 0) == 0 &&
+            renameat(folder, name, folder, name + strlen(DRAFT)) == 0)
+            out->files++, out->bytes += (uint64_t)facts.st_size;
+        else fail(out, "write", name + strlen(DRAFT));
+    }
+    return cli_destination_status(out, error);
+}
+
+void cli_destination_close(cli_destination *out)
+{
+    if (out->claimed) remove_files(out, is_draft);
+    if (out->folder) closedir(out->folder);
+}
