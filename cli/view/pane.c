@@ -15,9 +15,10 @@ fw_status view_pane_open(view_pane *pane, fw_room *room, const fw_room_terms *te
                         task,
                         .catalogue = json_object(),
                         .recatalogued = true,
-                        .views = calloc(terms->max_objects, sizeof *pane->views),
+                        .sight.objects = calloc(terms->max_objects, sizeof *pane->sight.objects),
                         .capacity = terms->max_objects};
-    if (!pane->catalogue || !pane->views) return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for the viewer");
+    if (!pane->catalogue || !pane->sight.objects)
+        return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for the viewer");
     fw_metaphors_def def = fw_metaphors_def_default();
     def.narrowest_m = 0.1; /* the box's handles stay within reach */
     def.felt = metaphors == VIEW_METAPHORS_ALL;
@@ -28,7 +29,7 @@ void view_pane_close(view_pane *pane)
 {
     fw_metaphors_destroy(pane->metaphors);
     json_decref(pane->catalogue);
-    free(pane->views);
+    free(pane->sight.objects);
     *pane = (view_pane){0};
 }
 
@@ -49,14 +50,29 @@ static json_t *describe_object(const fw_object_def *def)
                      handles);
 }
 
+static void enter_object(json_t *catalogue, uint32_t object, const fw_object_def *def)
+{
+    char id[16];
+    snprintf(id, sizeof id, "%u", object);
+    if (def) json_object_set_new(catalogue, id, describe_object(def));
+    else json_object_del(catalogue, id);
+}
+
 void view_pane_hear(view_pane *pane, const fw_news *news)
 {
     if (!pane->room || (news->kind != FW_NEWS_CREATED && news->kind != FW_NEWS_DELETED)) return;
-    char id[16];
-    snprintf(id, sizeof id, "%u", news->object);
-    if (news->kind == FW_NEWS_CREATED) json_object_set_new(pane->catalogue, id, describe_object(&news->def));
-    else json_object_del(pane->catalogue, id);
+    enter_object(pane->catalogue, news->object, news->kind == FW_NEWS_CREATED ? &news->def : NULL);
     pane->recatalogued = true;
+}
+
+void view_pane_list(view_pane *pane, const fw_object_def *const *defs, size_t count)
+{
+    json_t *catalogue = json_object();
+    if (!catalogue) return;
+    for (size_t i = 0; i < count; i++) enter_object(catalogue, defs[i]->id, defs[i]);
+    pane->recatalogued |= !json_equal(catalogue, pane->catalogue);
+    json_decref(pane->catalogue);
+    pane->catalogue = catalogue;
 }
 
 void view_pane_update(view_pane *pane, int64_t now_ns)
@@ -102,9 +118,8 @@ static json_t *describe_path(const fw_member *member)
 static json_t *describe_members(const view_pane *pane, uint32_t host)
 {
     json_t *all = json_array();
-    fw_member members[FW_MAX_MEMBERS];
-    size_t count = fw_room_members(pane->room, members, FW_MAX_MEMBERS);
-    for (const fw_member *one = members; one < members + count; one++)
+    const fw_member *members = pane->sight.members;
+    for (const fw_member *one = members; one < members + pane->sight.member_count; one++)
         json_array_append_new(all, json_pack("{sI ss sb sb sb so so so sf sf sf}", "id", (json_int_t)one->id,
                                              "name", one->name, "host", one->id == host, "spectator",
                                              one->spectator, "present", one->present, "tool",
@@ -150,11 +165,20 @@ static view_pose pose_of(const fw_object_view *view)
                        {(float)turn.x, (float)turn.y, (float)turn.z, (float)turn.w}};
 }
 
+static void look(view_pane *pane)
+{
+    view_sight *sight = &pane->sight;
+    sight->status = fw_room_get_status(pane->room);
+    sight->member_count = fw_room_members(pane->room, sight->members, FW_MAX_MEMBERS);
+    sight->object_count = fw_room_objects(pane->room, sight->objects, pane->capacity);
+}
+
 json_t *view_pane_describe(view_pane *pane, view_pose *poses, size_t *count)
 {
-    *count = fw_room_objects(pane->room, pane->views, pane->capacity);
-    for (size_t i = 0; i < *count; i++) poses[i] = pose_of(&pane->views[i]);
-    fw_room_status status = fw_room_get_status(pane->room);
+    if (pane->room) look(pane);
+    *count = pane->sight.object_count;
+    for (size_t i = 0; i < *count; i++) poses[i] = pose_of(&pane->sight.objects[i]);
+    fw_room_status status = pane->sight.status;
     double area_m = pane->metaphors ? fw_metaphors_area_m(pane->metaphors) : INFINITY;
     return json_pack("{sI so so so sI sf sf sf so}", "poses", (json_int_t)*count, "members",
                      describe_members(pane, status.host), "replicas", describe_replicas(pane), "task",

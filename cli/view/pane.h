@@ -20,15 +20,23 @@ typedef struct {
     float position_m[3], orientation[4]; /* x, y, z, w */
 } view_pose;
 
+/* What a site has at one moment. */
+typedef struct {
+    fw_room_status status;
+    fw_member members[FW_MAX_MEMBERS]; /* its own first */
+    fw_object_view *objects;
+    size_t member_count, object_count;
+} view_sight;
+
 /* Zeroed, it shows nothing. */
 typedef struct {
-    fw_room *room;
+    fw_room *room;           /* without one, whoever opened it fills `sight` */
     const fw_box_task *task; /* or NULL */
     fw_metaphors *metaphors; /* or NULL */
     json_t *catalogue;       /* what each object is, by its id */
     bool recatalogued;
-    fw_object_view *views;
-    size_t capacity;
+    view_sight sight;
+    size_t capacity; /* of its objects */
 } view_pane;
 
 /* Before any of the room's news has been taken. Either way view_pane_close() is due, before the room goes. */
@@ -39,6 +47,9 @@ void view_pane_close(view_pane *pane);
 /* These two accept one that is not open. now_ns is by the site's clock. */
 void view_pane_hear(view_pane *pane, const fw_news *news);
 void view_pane_update(view_pane *pane, int64_t now_ns);
+
+/* For one without a room: these are all its objects now. */
+void view_pane_list(view_pane *pane, const fw_object_def *const *defs, size_t count);
 
 /* Writes up to pane->capacity poses; the description says how many. */
 json_t *view_pane_describe(view_pane *pane, view_pose *poses, size_t *count);

@@ -35,8 +35,8 @@ struct view_server {
     pthread_mutex_t lock; /* of the rest; never held while a page is written to */
     bool ticket_used;
     unsigned pages;
-    parcel catalogue, frame;
-    uintptr_t edition; /* of the catalogue */
+    parcel notices[VIEW_TOPICS], frame;
+    uint64_t editions[VIEW_TOPICS];
     json_t *wishes;
 };
 
@@ -128,7 +128,8 @@ static void count_page(view_server *server, int change)
 
 static void on_ready(struct mg_connection *connection, void *context)
 {
-    mg_set_user_connection_data(connection, calloc(1, sizeof(uintptr_t))); /* the edition that it has */
+    mg_set_user_connection_data(connection,
+                                calloc(VIEW_TOPICS, sizeof(uint64_t))); /* the editions that it has */
     count_page(context, 1);
 }
 
@@ -156,9 +157,9 @@ static bool hand_over(struct mg_connection *connection, int kind, parcel copy)
 static int on_message(struct mg_connection *connection, int bits, char *text, size_t size, void *context)
 {
     view_server *server = context;
-    uintptr_t *edition = mg_get_user_connection_data(connection);
+    uint64_t *editions = mg_get_user_connection_data(connection);
     bool whole_text = bits == (0x80 | MG_WEBSOCKET_OPCODE_TEXT) && size <= LONGEST_WISH;
-    json_t *wishes = whole_text && edition ? json_loadb(text, size, 0, NULL) : NULL;
+    json_t *wishes = whole_text && editions ? json_loadb(text, size, 0, NULL) : NULL;
     bool understood = json_is_object(wishes);
     if (!understood) {
         json_decref(wishes);
@@ -167,11 +168,16 @@ static int on_message(struct mg_connection *connection, int bits, char *text, si
     pthread_mutex_lock(&server->lock);
     if (json_object_size(server->wishes) < MOST_WISHES) json_object_update(server->wishes, wishes);
     json_decref(wishes); /* under the lock, since its values are shared now */
-    bool outdated = *edition != server->edition;
-    *edition = server->edition;
-    parcel catalogue = outdated ? copy_of(server->catalogue) : (parcel){0}, frame = copy_of(server->frame);
+    parcel notices[VIEW_TOPICS] = {0}, frame = copy_of(server->frame);
+    for (size_t topic = 0; topic < VIEW_TOPICS; topic++) {
+        if (editions[topic] != server->editions[topic]) notices[topic] = copy_of(server->notices[topic]);
+        editions[topic] = server->editions[topic];
+    }
     pthread_mutex_unlock(&server->lock);
-    bool sent = !outdated || hand_over(connection, MG_WEBSOCKET_OPCODE_TEXT, catalogue);
+    bool sent = true;
+    for (size_t topic = 0; topic < VIEW_TOPICS; topic++)
+        if (notices[topic].size > 0 || notices[topic].bytes)
+            sent &= hand_over(connection, MG_WEBSOCKET_OPCODE_TEXT, notices[topic]);
     return hand_over(connection, MG_WEBSOCKET_OPCODE_BINARY, frame) && sent;
 }
 
@@ -219,7 +225,7 @@ void view_server_close(view_server *server)
     mg_exit_library();
     pthread_mutex_destroy(&server->lock);
     json_decref(server->wishes);
-    free(server->catalogue.bytes);
+    for (size_t topic = 0; topic < VIEW_TOPICS; topic++) free(server->notices[topic].bytes);
     free(server->frame.bytes);
     free(server);
 }
@@ -243,13 +249,13 @@ static void replace(view_server *server, parcel *old, parcel new)
     pthread_mutex_lock(&server->lock);
     free(old->bytes);
     *old = new;
-    server->edition += old == &server->catalogue;
+    if (old != &server->frame) server->editions[old - server->notices]++;
     pthread_mutex_unlock(&server->lock);
 }
 
-void view_server_set_catalogue(view_server *server, char *text)
+void view_server_set_notice(view_server *server, view_topic topic, char *text)
 {
-    if (text) replace(server, &server->catalogue, (parcel){text, strlen(text)});
+    if (text) replace(server, &server->notices[topic], (parcel){text, strlen(text)});
 }
 
 void view_server_set_frame(view_server *server, uint8_t *bytes, size_t size)

@@ -10,6 +10,7 @@
 enum { VIEW_ADDRESS_SIZE = 96 };
 
 typedef struct view_server view_server;
+typedef enum { VIEW_CATALOGUES, VIEW_OUTLINE, VIEW_PAST, VIEW_TOPICS } view_topic;
 
 /* Port 0 is any that is free. */
 fw_status view_server_open(unsigned port, view_server **server, fw_error *error);
@@ -21,9 +22,9 @@ void view_server_address(const view_server *server, bool once, char address[VIEW
 /* How many pages are open. */
 unsigned view_server_pages(view_server *server);
 
-/* Both take over what they are given, which came from malloc(). A page gets the catalogue, as text, before
- * its first frame and whenever there is a new one. */
-void view_server_set_catalogue(view_server *server, char *text);
+/* Both take over what they are given, which came from malloc(). A page gets each topic's notice, as text,
+ * before its first frame and whenever there is a new one. */
+void view_server_set_notice(view_server *server, view_topic topic, char *text);
 void view_server_set_frame(view_server *server, uint8_t *bytes, size_t size);
 
 /* Takes the latest value of each key that pages have sent since the last call. The caller frees it. */

@@ -8,6 +8,7 @@
 #include <string.h>
 
 static const int64_t RELOAD_NS = FW_SECONDS(3), CATALOGUE_EVERY_NS = FW_MS(100);
+static const size_t JSON_FORM = JSON_COMPACT | JSON_REAL_PRECISION(7);
 
 static const char *metaphors_name(int choice)
 {
@@ -62,18 +63,26 @@ bool cli_view_is_watched(cli_view *view)
     return view->watched_ns && fw_now_ns() - view->watched_ns < RELOAD_NS;
 }
 
+void cli_view_post(cli_view *view, view_topic topic, json_t *value)
+{
+    static const char *const KEYS[VIEW_TOPICS] = {"catalogues", "outline", "past"};
+    json_t *notice = json_pack("{so}", KEYS[topic], value);
+    view_server_set_notice(view->server, topic, json_dumps(notice, JSON_FORM));
+    json_decref(notice);
+}
+
 static void renew_catalogue(cli_view *view, size_t panes)
 {
     bool changed = false;
     for (size_t i = 0; i < panes; i++) changed |= view->panes[i].recatalogued;
-    if (!changed || fw_now_ns() - view->catalogued_ns < CATALOGUE_EVERY_NS) return;
+    /* A live room's objects come one by one. A recording's must be there for the very frame. */
+    if (!changed || (view->panes->room && fw_now_ns() - view->catalogued_ns < CATALOGUE_EVERY_NS)) return;
     json_t *all = json_array();
     for (size_t i = 0; i < panes; i++) {
         json_array_append(all, view->panes[i].catalogue);
         view->panes[i].recatalogued = false;
     }
-    view_server_set_catalogue(view->server, json_dumps(all, JSON_COMPACT | JSON_REAL_PRECISION(7)));
-    json_decref(all);
+    cli_view_post(view, VIEW_CATALOGUES, all);
     view->catalogued_ns = fw_now_ns();
 }
 
@@ -91,7 +100,7 @@ static void publish(cli_view *view, size_t panes, json_t *frame)
                               view_pane_describe(&view->panes[i], (view_pose *)(words + 1) + count, &own));
     words[0] = (uint32_t)count;
     json_object_set_new(frame, "sites", sites);
-    char *text = json_dumps(frame, JSON_COMPACT | JSON_REAL_PRECISION(7));
+    char *text = json_dumps(frame, JSON_FORM);
     size_t head = sizeof *words + count * sizeof(view_pose), length = text ? strlen(text) : 0;
     uint8_t *bytes = text ? realloc(words, head + length + 1) : NULL;
     if (bytes) memcpy(bytes + head, text, length + 1);
@@ -103,7 +112,7 @@ static void publish(cli_view *view, size_t panes, json_t *frame)
 void cli_view_show(cli_view *view, const fw_room_terms *terms, json_t *frame)
 {
     size_t panes = 0;
-    while (panes < VIEW_PANES && view->panes[panes].room) panes++;
+    while (panes < VIEW_PANES && view->panes[panes].catalogue) panes++;
     if (cli_view_is_watched(view)) {
         json_object_set_new(frame, "terms",
                             json_pack("{ss ss ss}", "scene", terms->scene, "architecture",

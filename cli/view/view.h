@@ -33,6 +33,9 @@ void cli_view_close(cli_view *view);
 /* Whether a page is open, or was a moment ago, as while it is being reloaded. */
 bool cli_view_is_watched(cli_view *view);
 
+/* Gives the pages something that changes seldom. It takes over `value`. */
+void cli_view_post(cli_view *view, view_topic topic, json_t *value);
+
 /* Gives the pages a frame of the open panes. It takes over `frame`, an object with whatever else they should
  * know. */
 void cli_view_show(cli_view *view, const fw_room_terms *terms, json_t *frame);

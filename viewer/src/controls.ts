@@ -19,7 +19,7 @@ export class Controls {
   private network: Network = { delayMs: 0, jitterMs: 0, loss: 0 };
   private setMs = -Infinity;
 
-  constructor(connection: Connection, { choices, network, speed, sites }: Frame) {
+  constructor(connection: Connection, { choices, network, replay, speed, sites }: Frame) {
     const impair = (change: Partial<Network>): void => {
       this.setMs = performance.now();
       this.showNetwork((connection.wishes.network = { ...this.network, ...change }));
@@ -43,12 +43,14 @@ export class Controls {
     setShown(find("#choices"), Boolean(choices));
     setShown(find("#terms"), !choices);
     setShown(find("#pace"), speed !== undefined);
-    setShown(find("#playing"), speed === undefined);
+    setShown(find("#metaphors"), !replay);
+    setShown(find("#playing"), speed === undefined && !replay);
   }
 
-  update({ network, terms, speed, seconds }: Frame): void {
-    const run = speed === undefined ? "" : ` · simulated run, ${seconds.toFixed(1)} s`;
-    setText(find("#terms"), `${terms.scene} · ${terms.architecture} · ${terms.protocol}${run}`);
+  update({ network, replay, terms, speed, seconds }: Frame): void {
+    const run = replay ? "replay" : speed === undefined ? "" : `simulated run, ${seconds.toFixed(1)} s`;
+    const room = replay?.kinds[0] === "link" ? ["link"] : [terms.scene, terms.architecture];
+    setText(find("#terms"), [...room, terms.protocol, run].filter(Boolean).join(" · "));
     if (performance.now() - this.setMs < ANSWER_MS) return;
     if (network) this.showNetwork(network);
     for (const [select, name] of [[this.architecture, terms.architecture], [this.protocol, terms.protocol]] as const) {

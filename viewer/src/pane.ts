@@ -5,7 +5,7 @@ import { Input } from "./input";
 import { colourOf } from "./palette";
 import { Picture } from "./picture";
 import { Pilot } from "./pilot";
-import type { Catalogue, Hand, Site } from "./protocol";
+import type { Catalogue, Hand, Site, SiteKind } from "./protocol";
 
 type Mover = "person" | "simulated" | null;
 
@@ -49,13 +49,13 @@ export class Pane {
     addEventListener("blur", () => (this.used = this.pilot.busyWith !== 0));
   }
 
-  /** Gives what the hand is to do, if this page has a say. */
-  update(catalogue: Catalogue, site: Site, mover: Mover, seconds: number): Hand | undefined {
+  /** Gives what the hand is to do, if this page has a say. `recorded` is for a replay. */
+  update(catalogue: Catalogue, site: Site, mover: Mover, seconds: number, recorded?: SiteKind): Hand | undefined {
     this.site = site;
     this.mover = mover;
     if (this.wanted === mover) this.wanted = null;
-    this.caption(site);
-    this.picture?.draw(catalogue, site, this.pilot, seconds);
+    this.caption(site, recorded);
+    this.picture?.draw(catalogue, site, this.pilot, seconds, recorded);
     if (!this.plays) this.pilot.reset();
     if (this.wanted === "simulated") return { person: false, grasping: false, position: [0, 0, 0] };
     const heldByAnotherPage = mover === "person" && site.members[0]?.tool?.holding && this.pilot.idle;
@@ -75,16 +75,16 @@ export class Pane {
     return this.mover !== null;
   }
 
-  private caption(site: Site): void {
+  private caption(site: Site, recorded?: SiteKind): void {
     const [own] = site.members;
     if (own) {
       setText(find("h2 bdi", this.element), own.name);
-      setText(find("h2 small", this.element), own.host ? "host" : "guest");
+      setText(find("h2 small", this.element), !own.id ? "" : own.host ? "host" : "guest");
       this.element.style.setProperty("--colour", colourOf(own, site.members));
     }
     setShown(this.toggle, this.mover !== null);
     setText(this.toggle, this.plays ? "Hand back" : "Take this hand");
-    setText(find(".task", this.element), taskCaption(site, this.plays));
+    setText(find(".task", this.element), recorded === "silent" ? "Nothing is recorded at this time" : taskCaption(site, this.plays));
     setItems(find(".weather", this.element), weatherCaptions(site));
     setItems(find(".absent", this.element), site.members.slice(1).map(absentCaption).filter(Boolean));
   }

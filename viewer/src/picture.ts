@@ -6,7 +6,7 @@ import { Labels } from "./labels";
 import { Orbit } from "./orbit";
 import { colourOf } from "./palette";
 import type { Pilot } from "./pilot";
-import type { Catalogue, Member, Site, Tool } from "./protocol";
+import type { Catalogue, Member, Site, SiteKind, Tool } from "./protocol";
 import { FINE } from "./quality";
 import { Sky } from "./sky";
 import { Stylus } from "./stylus";
@@ -26,6 +26,8 @@ export class Picture {
   private readonly sky = new Sky(this.scene);
   private readonly goal = new Goal(this.scene);
   private readonly footprint = makeFootprint("#1e293b");
+  /** A link has no floor to give its tools a place. Its squares are 2 cm wide. */
+  private readonly grid = new THREE.GridHelper(0.6, 30, "#64748b", "#a9b7c9");
   private readonly styluses = new Map<number, Stylus>();
   private readonly renderer = new THREE.WebGLRenderer({ antialias: FINE });
   private readonly size = new THREE.Vector2();
@@ -38,7 +40,7 @@ export class Picture {
     this.renderer.debug.checkShaderErrors = false; // which would wait for each one to be compiled
     surface.append(this.renderer.domElement);
     this.labels = new Labels(make(surface, "div", "labels"), this.orbit.camera, this.size);
-    this.scene.add(this.footprint);
+    this.scene.add(this.footprint, this.grid);
     const fit = (): void => {
       this.size.set(surface.clientWidth, Math.max(surface.clientHeight, 1));
       this.renderer.setDrawingBufferSize(this.size.x, this.size.y, Math.min(devicePixelRatio, FINE ? 2 : 1));
@@ -48,11 +50,12 @@ export class Picture {
     fit();
   }
 
-  draw(catalogue: Catalogue, site: Site, pilot: Pilot, seconds: number): void {
+  draw(catalogue: Catalogue, site: Site, pilot: Pilot, seconds: number, recorded?: SiteKind): void {
+    this.grid.visible = recorded === "link";
     this.things.update(catalogue, site, this.labels);
     this.goal.update(site.task, this.things, this.labels);
     this.sky.update(site, seconds, this.orbit.distance, this.orbit.heading, this.labels);
-    this.drawTools(site, seconds);
+    this.drawTools(site, seconds, recorded !== undefined);
     const carried = this.things.placed(pilot.busyWith);
     this.footprint.visible = Boolean(carried);
     if (carried) {
@@ -64,7 +67,7 @@ export class Picture {
     this.renderer.render(this.scene, this.orbit.camera);
   }
 
-  private drawTools(site: Site, seconds: number): void {
+  private drawTools(site: Site, seconds: number, recorded: boolean): void {
     for (const [id, stylus] of this.styluses) {
       if (site.members.some((member) => member.id === id && toolOf(member) && colourOf(member, site.members) === stylus.colour)) continue;
       this.scene.remove(stylus.group);
@@ -73,7 +76,7 @@ export class Picture {
     site.members.forEach((member, index) => {
       const tool = toolOf(member);
       if (!tool) return;
-      const stylus = this.styluses.get(member.id) ?? new Stylus(colourOf(member, site.members));
+      const stylus = this.styluses.get(member.id) ?? new Stylus(colourOf(member, site.members), recorded);
       if (!stylus.group.parent) this.scene.add(stylus.group);
       this.styluses.set(member.id, stylus);
       const worked = this.things.placed(tool.holding ? tool.touching : (site.task?.object ?? 0));

@@ -3,7 +3,7 @@ import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { make, setText } from "./dom";
 import { colourOf } from "./palette";
-import type { Frame, Network, Site } from "./protocol";
+import type { Frame, Network, Past, Site } from "./protocol";
 
 interface Quantity {
   title: string;
@@ -14,8 +14,18 @@ interface Quantity {
   read(site: Site, kbitPerS: number | null): number | null;
 }
 
+interface Sample {
+  seconds: number;
+  /** Bytes, by site. */
+  sent: number[];
+  /** By quantity, then by site. */
+  values: (number | null)[][];
+}
+
 const WINDOW_S = 20;
 const EVERY_S = 0.1;
+/** A replay's plots are drawn on across a leap of up to this. */
+const UNBROKEN_S = 0.5;
 const TRAFFIC_OVER = 10;
 const DASHES = [[], [5, 4]];
 const AXIS = { stroke: "#9aa8bc", font: "11px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: "#2a3547", width: 1 } };
@@ -25,16 +35,31 @@ function worst(site: Site, key: keyof Network, scale = 1): number | null {
   return values.length > 0 ? Math.max(...values) : null;
 }
 
+/** The site of a recorded link has no id, and may have only streams. */
+function force({ members }: Site): number | null {
+  const tool = (members[0]?.id ? members[0] : members.find(({ tool }) => tool))?.tool;
+  return tool ? Math.hypot(...tool.force) : null;
+}
+
 const QUANTITIES: Quantity[] = [
   { title: "Delay", unit: "ms", least: 20, decimals: 0, read: (site) => worst(site, "delayMs") },
   { title: "Jitter", unit: "ms", least: 10, decimals: 1, read: (site) => worst(site, "jitterMs") },
   { title: "Loss", unit: "%", least: 10, decimals: 0, read: (site) => worst(site, "loss", 100) },
   { title: "Traffic", unit: "kbit/s", least: 100, decimals: 0, read: (_, kbitPerS) => kbitPerS },
-  { title: "Force", unit: "N", least: 2, decimals: 1, read: ({ members }) => (members[0]?.tool ? Math.hypot(...members[0].tool.force) : null) },
+  { title: "Force", unit: "N", least: 2, decimals: 1, read: force },
 ];
 
+function sampleOf({ seconds, sites }: Past["frames"][number], before: Sample[]): Sample {
+  const from = before.at(-TRAFFIC_OVER) ?? before.at(0);
+  const rates = sites.map(({ bytesSent }, site) => {
+    const earlier = from?.sent[site];
+    // The count starts again with a new site, and is 0 where a recording lacks it.
+    return from && earlier && bytesSent >= earlier ? (8e-3 * (bytesSent - earlier)) / (seconds - from.seconds) : null;
+  });
+  return { seconds, sent: sites.map((site) => site.bytesSent), values: QUANTITIES.map(({ read }) => sites.map((site, index) => read(site, rates[index]))) };
+}
+
 class Plot {
-  private readonly lines: (number | null)[][];
   private readonly values: HTMLElement[];
   private readonly chart: uPlot;
 
@@ -47,7 +72,6 @@ class Plot {
     const caption = make(figure, "figcaption");
     make(make(caption, "span", "", quantity.title), "small", "", ` ${quantity.unit}`);
     const colours = sites.map(({ members }) => colourOf(members[0], members));
-    this.lines = sites.map(() => []);
     this.values = sites.map(({ members }, index) => {
       const value = make(caption, "span", `value line${index}`);
       value.style.setProperty("--colour", colours[index]);
@@ -72,35 +96,47 @@ class Plot {
     new ResizeObserver(() => this.chart.setSize({ width: area.clientWidth, height: area.clientHeight })).observe(area);
   }
 
-  add(times: number[], sites: Site[], rates: (number | null)[]): void {
-    this.lines.forEach((line, index) => {
-      const value = this.quantity.read(sites[index], rates[index]);
-      line.push(value);
-      line.splice(0, line.length - times.length);
-      setText(this.values[index], value === null ? "–" : value.toFixed(this.quantity.decimals));
-    });
-    this.chart.setData([times, ...this.lines]);
+  draw(times: number[], lines: (number | null)[][]): void {
+    lines.forEach((line, index) => setText(this.values[index], line.at(-1)?.toFixed(this.quantity.decimals) ?? "–"));
+    this.chart.setData([times, ...lines]);
   }
 }
 
 export class Plots {
   private readonly plots: Plot[];
-  private times: number[] = [];
-  private sent: number[][] = [];
+  private samples: Sample[] = [];
+  private cut: number | undefined;
+  private past: Past | null = null;
 
   constructor(parent: HTMLElement, sites: Site[]) {
     this.plots = QUANTITIES.map((quantity) => new Plot(parent, quantity, sites));
   }
 
-  update({ seconds, sites }: Frame): void {
-    const last = this.times.at(-1) ?? -Infinity;
-    if (seconds >= last && seconds < last + EVERY_S) return;
-    // Time runs back when the demonstration starts afresh.
-    const kept = seconds < last ? 0 : this.times.filter((time) => time > seconds - WINDOW_S).length;
-    this.times = [...this.times.slice(this.times.length - kept), seconds];
-    this.sent = [...this.sent.slice(this.sent.length - kept), sites.map((site) => site.bytesSent)];
-    const from = Math.max(0, kept - TRAFFIC_OVER);
-    const rates = sites.map((site, index) => (kept ? (8e-3 * (site.bytesSent - this.sent[from][index])) / (seconds - this.times[from]) : null));
-    for (const plot of this.plots) plot.add(this.times, sites, rates);
+  update(frame: Frame, past: Past | null): void {
+    const { seconds, replay } = frame;
+    const last = this.samples.at(-1)?.seconds ?? -Infinity;
+    // Time also runs back when the demonstration starts afresh.
+    const leaps = replay?.cut !== this.cut || seconds < last;
+    const recalls = past !== null && past !== this.past && past.cut === replay?.cut;
+    if (!leaps && !recalls && seconds < last + EVERY_S) return;
+    this.cut = replay?.cut;
+    if (leaps) this.samples = replay && seconds < last + UNBROKEN_S ? this.samples.filter((sample) => sample.seconds < seconds) : [];
+    if (recalls) this.recall(past);
+    if (seconds > (this.samples.at(-1)?.seconds ?? -Infinity)) this.samples.push(sampleOf(frame, this.samples));
+    this.samples = this.samples.filter((sample) => sample.seconds > seconds - WINDOW_S);
+    const times = this.samples.map((sample) => sample.seconds);
+    this.plots.forEach((plot, at) => plot.draw(times, frame.sites.map((_, site) => this.samples.map(({ values }) => values[at][site]))));
+  }
+
+  /** Puts the recording's own past in place of whatever has been sampled of that time. */
+  private recall(past: Past): void {
+    this.past = past;
+    const samples: Sample[] = [];
+    for (const frame of past.frames) samples.push(sampleOf(frame, samples));
+    const end = samples.at(-1)?.seconds ?? -Infinity;
+    const since = this.samples.filter((sample) => sample.seconds > end);
+    // A page that opens late has seen nothing of the time between.
+    if (since.length > 0 && since[0].seconds > end + UNBROKEN_S) samples.push({ seconds: end + EVERY_S, sent: [], values: QUANTITIES.map(() => since[0].sent.map(() => null)) });
+    this.samples = [...samples, ...since];
   }
 }

@@ -80,10 +80,53 @@ export interface Site {
   numbers: Float32Array;
 }
 
+/** Times are whole microseconds from the start of the recording. */
+export interface Replay {
+  atUs: number;
+  playing: boolean;
+  speed: number;
+  /** Of the last wish that has been carried out. */
+  ticket: number;
+  /** Counts the leaps in time. */
+  cut: number;
+  /** What each site is; "silent" where nothing of it is recorded. */
+  kinds: SiteKind[];
+}
+
+export type SiteKind = "room" | "link" | "silent";
+export type ReplayWish = Partial<Pick<Replay, "atUs" | "playing" | "speed" | "ticket">>;
+
+export interface Marker {
+  atUs: number;
+  name: string;
+  value: string;
+}
+
+export interface Outline {
+  fromUs: number;
+  toUs: number;
+  markers: Marker[];
+  gaps: { fromUs: number; toUs: number; cause: string }[];
+}
+
+/** What came before a cut, for the plots. Its sites have no poses. */
+export interface Past {
+  cut: number;
+  frames: Pick<Frame, "seconds" | "sites">[];
+}
+
+/** What changes seldom, and so comes apart from the frames. */
+export interface Notice {
+  catalogues?: Record<string, Thing>[];
+  outline?: Outline;
+  past?: Past;
+}
+
 export interface Frame {
   seconds: number;
   terms: { scene: string; architecture: string; protocol: string };
   sites: Site[];
+  replay?: Replay;
   /** Of a simulated run; the rest are of a live one. */
   speed?: number;
   hands?: ("person" | "simulated" | null)[];
@@ -103,10 +146,10 @@ export interface Wishes {
   network?: Network;
   terms?: { architecture: string; protocol: string };
   speed?: number;
+  replay?: ReplayWish;
 }
 
-export function readCatalogues(text: string): Catalogue[] {
-  const sites = JSON.parse(text) as Record<string, Thing>[];
+export function readCatalogues(sites: Record<string, Thing>[]): Catalogue[] {
   return sites.map((things) => new Map(Object.entries(things).map(([id, thing]) => [Number(id), thing])));
 }
 

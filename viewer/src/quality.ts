@@ -8,5 +8,8 @@ function hasGraphicsCard(): boolean {
   return context !== null && !/swiftshader|llvmpipe/i.test(name);
 }
 
+/** The program makes a video of the page, and says when each frame is to be drawn. */
+export const FILMED = location.hash === "#film";
+
 /** An address that ends in #fine or #plain decides it. */
-export const FINE = location.hash === "#fine" || (location.hash !== "#plain" && hasGraphicsCard());
+export const FINE = FILMED || location.hash === "#fine" || (location.hash !== "#plain" && hasGraphicsCard());

@@ -50,7 +50,10 @@ export class Stylus {
   private readonly lean = new THREE.Vector3(0, 1, 0);
   private readonly point = new THREE.Vector3();
 
-  constructor(readonly colour: string) {
+  constructor(
+    readonly colour: string,
+    private readonly recorded: boolean,
+  ) {
     this.paint = new THREE.MeshPhongMaterial({ color: this.colour, shininess: 60 });
     this.whole = new THREE.Mesh(WHOLE, this.paint);
     this.pieces = [...SLICES, ...Array<THREE.BufferGeometry>(SHARDS).fill(SHARD)].map((shape) => new THREE.Mesh(shape, this.paint));
@@ -64,10 +67,10 @@ export class Stylus {
   /** `from` is the middle of what it works on. `viscosity` is null unless it is this site's own. */
   update(member: Member, tool: Tool, from: THREE.Vector3, viscosity: number | null, seconds: number, labels: Labels): void {
     this.group.position.fromArray(tool.position);
-    // A tool is a point, so it may lean wherever it hides least.
+    // A tool is a point, so it may lean wherever it hides least. In a replay that does not depend on earlier frames.
     const { x, z } = this.point.subVectors(this.group.position, from);
     this.point.set(x + z, 0, z / 2).multiplyScalar(16).clampLength(0, 0.65).setY(1);
-    this.pen.quaternion.setFromUnitVectors(UP, this.lean.lerp(this.point.normalize(), 0.3).normalize());
+    this.pen.quaternion.setFromUnitVectors(UP, this.lean.lerp(this.point.normalize(), this.recorded ? 1 : 0.3).normalize());
     this.breakUp(member.breakUp, Math.floor(seconds * JUMPS_PER_S));
     this.haunt(member);
     this.showForce(tool);
@@ -76,7 +79,7 @@ export class Stylus {
     this.syrup.scale.setScalar(0.006 + 0.006 * (viscosity ?? 0));
 
     const notes = [
-      tool.simulated ? "simulated" : viscosity === null ? "" : "you",
+      tool.simulated ? "simulated" : viscosity === null || this.recorded ? "" : "you",
       member.breakUp > 0 ? "breaking up" : "",
       member.ghosts.length > 0 ? "place unsure" : "",
       member.gauge > 0 && member.path ? `${member.path.delayMs.toFixed(0)} ms away` : "",

@@ -1,0 +1,86 @@
+#include "replay/projector.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+fw_status replay_projector_open(replay_projector *projector, const char *path, const char *sites,
+                                fw_error *error)
+{
+    *projector = (replay_projector){0};
+    fw_status status = replay_reel_open(&projector->reel, path, sites, VIEW_PANES, error);
+    if (status == FW_OK) status = replay_reel_open(&projector->past.reel, path, sites, VIEW_PANES, error);
+    return status == FW_OK ? replay_outline_read(&projector->outline, projector->reel.recording, path, error)
+                           : status;
+}
+
+fw_status replay_projector_aim(replay_projector *projector, cli_view *view, int64_t from_ns, int64_t to_ns,
+                               fw_error *error)
+{
+    const replay_reel *reel = &projector->reel;
+    projector->view = view;
+    view->wanted = true;
+    view->metaphors_name = "off";
+    fw_room_terms terms = {.max_objects = 1};
+    for (size_t site = 0; site < reel->facts->site_count; site++)
+        terms.max_objects =
+            (uint32_t)fw_max(terms.max_objects, replay_site_terms(reel->facts, site).max_objects);
+    fw_status status = cli_view_open(view, error);
+    for (size_t pane = 0; pane < reel->pick_count && status == FW_OK; pane++)
+        status = view_pane_open(&view->panes[pane], NULL, &terms, NULL, VIEW_METAPHORS_OFF, error);
+    if (status == FW_OK)
+        cli_view_post(view, VIEW_OUTLINE, replay_outline_describe(&projector->outline, from_ns, to_ns));
+    return status;
+}
+
+/* Gives what kind of site the pane shows, as the page calls it. */
+static const char *fill(replay_projector *projector, size_t index, fw_room_terms *terms)
+{
+    const replay_reel *reel = &projector->reel;
+    view_pane *pane = &projector->view->panes[index];
+    fw_box_task *task = &projector->tasks[index];
+    size_t site;
+    replay_recall *recall = replay_reel_site(reel, index, &site);
+    *terms = replay_site_terms(reel->facts, site);
+    replay_reel_look(reel, index, &pane->sight);
+    pane->task = recall && strcmp(terms->scene, "box") == 0 ? task : NULL;
+    if (recall) {
+        task->started = projector->outline.starts_ns[site] <= reel->now_ns;
+        task->round = 0;
+        replay_recall_objects(recall, projector->listed[index] != site, pane, task);
+    } else {
+        view_pane_list(pane, NULL, 0);
+    }
+    projector->listed[index] = recall ? site : SIZE_MAX;
+    return !recall ? "silent" : replay_site_is_room(reel->facts, site) ? "room" : "link";
+}
+
+fw_status replay_projector_show(replay_projector *projector, int64_t page_us, json_t *state, fw_error *error)
+{
+    fw_status status =
+        replay_reel_wind(&projector->reel, replay_log_time(&projector->outline, page_us), error);
+    if (status != FW_OK) {
+        json_decref(state);
+        return status;
+    }
+    fw_room_terms terms[VIEW_PANES];
+    json_t *kinds = json_array();
+    for (size_t pane = 0; pane < projector->reel.pick_count; pane++)
+        json_array_append_new(kinds, json_string(fill(projector, pane, &terms[pane])));
+    json_object_set_new(state, "kinds", kinds);
+    json_object_set_new(state, "atUs", json_integer(page_us));
+    cli_view_show(projector->view, terms,
+                  json_pack("{sf so}", "seconds", fw_seconds(FW_US(page_us)), "replay", state));
+    return FW_OK;
+}
+
+void replay_projector_close(replay_projector *projector)
+{
+    if (projector->view) {
+        for (size_t pane = 0; pane < VIEW_PANES; pane++) view_pane_close(&projector->view->panes[pane]);
+        cli_view_close(projector->view);
+    }
+    replay_outline_free(&projector->outline);
+    replay_past_close(&projector->past);
+    replay_reel_close(&projector->reel);
+}

@@ -1,0 +1,156 @@
+#include "replay/video.h"
+
+#include "base/numbers.h"
+#include "replay/camera.h"
+#include "replay/projector.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FRAMES_PER_S 30
+#define TEXT_OF(number) #number
+#define TEXT(number) TEXT_OF(number)
+static const int64_t TELL_EVERY_NS = FW_SECONDS(10);
+/* Chromium puts a socket in there, whose whole path must fit 107 bytes. */
+enum { LONGEST_TEMPORARY = 40 };
+
+typedef struct {
+    char chromium[PATH_MAX], ffmpeg[PATH_MAX];
+    char folder[PATH_MAX / 2], part_path[PATH_MAX]; /* empty until they exist */
+    replay_projector projector;
+    cli_view view;
+    replay_camera camera;
+    replay_child encoder;
+} studio;
+
+static fw_status find_programs(studio *self, fw_error *error)
+{
+    static const char *const NAMES[] = {"chromium", "chromium-browser", "google-chrome"};
+    const char *named = getenv("CHROMIUM");
+    bool found = named && *named;
+    if (found && !replay_find_program(named, self->chromium))
+        return FW_FAIL(error, FW_ERR_SYSTEM,
+                       "a video needs Chromium, but CHROMIUM names '%s', which is no program", named);
+    for (size_t i = 0; i < FW_COUNT(NAMES) && !found; i++)
+        found = replay_find_program(NAMES[i], self->chromium);
+    bool encodes = replay_find_program("ffmpeg", self->ffmpeg);
+    if (found && encodes) return FW_OK;
+    return FW_FAIL(error, FW_ERR_SYSTEM, "a video needs %s not on the PATH; on Debian: apt install%s%s%s",
+                   found     ? "ffmpeg, which is"
+                   : encodes ? "Chromium, which is"
+                             : "Chromium and ffmpeg, which are",
+                   found ? "" : " chromium", encodes ? "" : " ffmpeg",
+                   found ? "" : ". The variable CHROMIUM may name a browser that is elsewhere.");
+}
+
+static fw_status make_places(studio *self, const char *video_path, fw_error *error)
+{
+    snprintf(self->part_path, sizeof self->part_path, "%s.%d.part", video_path, (int)getpid());
+    int part = open(self->part_path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (part < 0) {
+        *self->part_path = 0;
+        return FW_FAIL(error, FW_ERR_FILE, "%s: %s", video_path, strerror(errno));
+    }
+    close(part);
+    const char *temporary = getenv("TMPDIR");
+    if (!temporary || !*temporary || strlen(temporary) > LONGEST_TEMPORARY) temporary = "/tmp";
+    snprintf(self->folder, sizeof self->folder, "%s/feelwire-XXXXXX", temporary);
+    if (mkdtemp(self->folder)) return FW_OK;
+    *self->folder = 0;
+    return FW_FAIL(error, FW_ERR_SYSTEM, "cannot make a folder in %s: %s", temporary, strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
+{
+    (void)facts, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+static void clear_places(const studio *self)
+{
+    if (*self->part_path) unlink(self->part_path);
+    /* Those of Chromium's processes that are not our children take a moment to end, and may still write. */
+    for (int tries = 0; *self->folder && access(self->folder, F_OK) == 0 && tries < 50; tries++) {
+        fw_sleep_until(fw_now_ns() + FW_MS(20));
+        nftw(self->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    }
+}
+
+static fw_status start_encoder(studio *self, fw_error *error)
+{
+    /* Without "file:", ffmpeg would take some paths for options or addresses. */
+    char target[PATH_MAX + 8];
+    snprintf(target, sizeof target, "file:%s", self->part_path);
+    const char *const words[] = {self->ffmpeg, "-loglevel", "error",    "-y",         "-f",
+                                 "image2pipe", "-codec:v",  "png",      "-framerate", TEXT(FRAMES_PER_S),
+                                 "-i",         "pipe:0",    "-pix_fmt", "yuv420p",    "-movflags",
+                                 "+faststart", "-f",        "mp4",      target,       NULL};
+    return replay_child_start(&self->encoder, "ffmpeg", words, self->folder, error);
+}
+
+static fw_status film_frame(studio *self, int64_t page_us, fw_error *error)
+{
+    uint8_t *picture = NULL;
+    size_t size;
+    /* The page may not have connected yet, and a view that is not watched is given no frame. */
+    self->view.watched_ns = FW_NEVER;
+    fw_status status = replay_projector_show(
+        &self->projector, page_us,
+        json_pack("{sb si si si}", "playing", true, "speed", 1, "ticket", 0, "cut", 0), error);
+    if (status == FW_OK) status = replay_camera_shoot(&self->camera, &picture, &size, error);
+    if (status == FW_OK) status = replay_child_write(&self->encoder, picture, size, error);
+    free(picture);
+    return status;
+}
+
+static fw_status film(studio *self, int64_t from_ns, int64_t to_ns, fw_error *error)
+{
+    char address[VIEW_ADDRESS_SIZE];
+    view_server_address(self->view.server, false, address);
+    int64_t from_us = replay_page_time(&self->projector.outline, from_ns);
+    replay_past_begin(&self->projector.past, from_ns, 0);
+    fw_status status = replay_past_gather(&self->projector.past, &self->view, FW_NEVER, error);
+    if (status == FW_OK) status = start_encoder(self, error);
+    if (status == FW_OK)
+        status = replay_camera_open(&self->camera, self->chromium, self->folder, address, error);
+    int64_t frames = (int64_t)ceil(fw_seconds(to_ns - from_ns) * FRAMES_PER_S - 1e-6), told_ns = fw_now_ns();
+    for (int64_t frame = 0; frame < fw_max(frames, 1) && status == FW_OK; frame++) {
+        status = film_frame(self, from_us + frame * 1000000 / FRAMES_PER_S, error);
+        if (fw_now_ns() - told_ns < TELL_EVERY_NS) continue;
+        cli_say("the video has %lld of its %lld frames", (long long)frame + 1, (long long)frames);
+        told_ns = fw_now_ns();
+    }
+    return status == FW_OK ? replay_child_finish(&self->encoder, error) : status;
+}
+
+fw_status cli_replay_video(const char *recording_path, const char *video_path, int64_t from_log_ns,
+                           int64_t to_log_ns, fw_error *error)
+{
+    studio self = {0};
+    cli_catch_signals();
+    fw_status status = find_programs(&self, error);
+    if (status == FW_OK) status = replay_projector_open(&self.projector, recording_path, NULL, error);
+    if (status == FW_OK) {
+        const fw_recording_facts *facts = self.projector.reel.facts;
+        from_log_ns = fw_within(from_log_ns, facts->start_ns, facts->end_ns);
+        to_log_ns = fw_within(to_log_ns, facts->start_ns, facts->end_ns);
+        status = replay_outline_range(&self.projector.outline, NULL, NULL, &from_log_ns, &to_log_ns, error);
+    }
+    if (status == FW_OK)
+        status = replay_projector_aim(&self.projector, &self.view, from_log_ns, to_log_ns, error);
+    if (status == FW_OK) status = make_places(&self, video_path, error);
+    if (status == FW_OK) status = film(&self, from_log_ns, to_log_ns, error);
+    replay_camera_close(&self.camera);
+    replay_child_end(&self.encoder);
+    if (status == FW_OK && rename(self.part_path, video_path) != 0)
+        status = FW_FAIL(error, FW_ERR_FILE, "%s: %s", video_path, strerror(errno));
+    clear_places(&self);
+    replay_projector_close(&self.projector);
+    return status;
+}
