@@ -30,15 +30,23 @@ static fw_vec3 within(fw_vec3 from_m, fw_vec3 to_m, double level_m, double uprig
     return fw_add(from_m, way_m);
 }
 
-void fw_pointer_lead(const fw_pointer *pointer, fw_leash *leash, fw_player *player, const fw_room *room,
-                     double step_s)
+void fw_pointer_follow(const fw_pointer *pointer, fw_gait gait, fw_leash *leash, fw_player *player,
+                       const fw_room *room, double step_s)
 {
     fw_operator *arm = &player->mind;
     const fw_feeling *feeling = &player->feeling;
     fw_vec3 anchor_m = anchor_of(leash, feeling, room);
-    double step_m = (feeling->holding ? LADEN_M_PER_S : FREE_M_PER_S) * step_s;
+    double step_m = gait.m_per_s * step_s;
     arm->target_m = within(arm->target_m, pointer->position_m, step_m, step_m);
-    if (feeling->touching) arm->target_m = within(anchor_m, arm->target_m, SLACK_M, UPRIGHT_SLACK_M);
-    fw_operator_ease(arm, EASING_S, step_s);
+    if (feeling->touching)
+        arm->target_m = within(anchor_m, arm->target_m, gait.slack * SLACK_M, gait.slack * UPRIGHT_SLACK_M);
+    fw_operator_ease(arm, gait.easing_s, step_s);
     arm->grasping = pointer->grasping;
+}
+
+void fw_pointer_lead(const fw_pointer *pointer, fw_leash *leash, fw_player *player, const fw_room *room,
+                     double step_s)
+{
+    fw_gait gait = {player->feeling.holding ? LADEN_M_PER_S : FREE_M_PER_S, EASING_S, 1};
+    fw_pointer_follow(pointer, gait, leash, player, room, step_s);
 }

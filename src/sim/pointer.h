@@ -16,7 +16,17 @@ typedef struct {
     fw_vec3 grip_m; /* in that one's frame */
 } fw_leash;
 
-/* In place of fw_operator_act(), for a player who is `led`. */
+/* How a hand follows a pointer. */
+typedef struct {
+    double m_per_s, easing_s;
+    double slack; /* how far it strains from what it holds or touches, from 0 to 1 */
+} fw_gait;
+
+/* Both are in place of fw_operator_act(). */
+void fw_pointer_follow(const fw_pointer *pointer, fw_gait gait, fw_leash *leash, fw_player *player,
+                       const fw_room *room, double step_s);
+
+/* At a gait that suits a mouse, for a player who is `led`. */
 void fw_pointer_lead(const fw_pointer *pointer, fw_leash *leash, fw_player *player, const fw_room *room,
                      double step_s);
 
