@@ -1,7 +1,7 @@
 #include "check_recording.h"
 
 #include "base/numbers.h"
-#include "record.h"
+#include "conditions.h"
 #include "recorder/mend.h"
 
 #include <stdlib.h>

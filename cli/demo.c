@@ -1,5 +1,7 @@
 /* Two members on this machine carry the box, and what they see and feel is shown. */
 #include "base/vec.h"
+#include "conditions.h"
+#include "record.h"
 #include "view/live.h"
 
 #include <string.h>
@@ -15,7 +17,8 @@ typedef struct {
     cli_terms terms;
     cli_network network;
     fw_net_trace trace;
-    double seconds;
+    cli_record record;
+    double seconds, hold_ms;
     bool json, limited; /* --seconds was given */
 } demo;
 
@@ -31,6 +34,8 @@ static fw_status meet(demo *self, const fw_room_terms *terms, fw_error *error)
         member->def.terms = *terms;
         cli_member_show(member, &self->view, side);
         status = cli_member_open(member, side ? invite : NULL, error);
+        if (status == FW_OK && !side && self->hold_ms > 0)
+            cli_hold(&(cli_conditions){.room = member->room}, self->hold_ms);
         if (status == FW_OK && !side) status = fw_room_invite(member->room, invite, error);
     }
     return status;
@@ -52,6 +57,8 @@ static fw_status start(demo *self, cli_limbs *limbs, fw_error *error)
     if (status == FW_OK) status = cli_network_lanes(&self->network, &self->trace, lanes, error);
     self->view.wanted |= limbs->mouse;
     if (status == FW_OK) status = cli_view_open(&self->view, error);
+    if (status == FW_OK) status = cli_record_open(&self->record, false, error);
+    def.recorder = self->record.recorder;
     for (int side = 0; side < 2 && status == FW_OK; side++) {
         cli_member *member = &self->members[side];
         member->def = def;
@@ -123,6 +130,7 @@ static fw_status serve(demo *self, fw_error *error)
 {
     for (int side = 0; side < 2; side++)
         for (fw_news news; cli_member_next(&self->members[side], &news);) continue;
+    cli_record_watch(&self->record);
     fw_room_terms terms = self->members[0].def.terms;
     if (!cli_view_live(&self->view, self->members, 2, &terms)) return FW_OK;
     part(self);
@@ -153,6 +161,7 @@ static int perform(demo *self)
     cli_figure(figures, "final_divergence_mm", 1e3 * look(self, &(fw_vec3){0}));
     cli_figure(figures, "peak_force_n", fmax(a.peak_force_n, b.peak_force_n));
     cli_figure(figures, "largest_step_n", fmax(a.largest_step_n, b.largest_step_n));
+    cli_hold_figures(figures, fw_room_get_hold(self->members[0].room));
     if (!self->json) putchar('\n');
     cli_print_figures(figures, self->json, stdout);
     return is_done(self) || cli_stopping() || self->view.watched_ns ? CLI_OK : CLI_FAILED;
@@ -177,6 +186,8 @@ int cli_demo(int argc, char **argv)
     cli_add_limb_options(&syntax, &limbs, true);
     cli_add_terms_options(&syntax, &self.terms, false);
     cli_add_network_options(&syntax, &self.network);
+    cli_add_hold_option(&syntax, &self.hold_ms);
+    cli_add_record_options(&syntax, &self.record, true);
     cli_add_json_option(&syntax, &self.json);
     self.terms.usual_scene = "box";
     int code = cli_parse(&syntax, argc, argv);
@@ -189,5 +200,5 @@ int cli_demo(int argc, char **argv)
     cli_view_close(&self.view);
     fw_net_trace_free(&self.trace);
     cli_terms_free(&self.terms);
-    return code;
+    return cli_record_close(&self.record, code);
 }

@@ -6,6 +6,7 @@
 #include "network.h"
 #include "room_terms.h"
 
+#include <limits.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -20,7 +21,9 @@ typedef struct {
     cli_network network;
     cli_protocol protocol;
     cli_limbs limbs;
-    double seconds;
+    cli_record records[2];
+    char second_path[PATH_MAX];
+    double seconds, hold_ms;
     bool thin, json;
 
     cli_demo_stage *stage;
@@ -39,7 +42,7 @@ static fw_status start_site(demo *self, int side, const char *address, fw_error 
 {
     fflush(NULL);
     self->sites[side] = fork();
-    if (self->sites[side] == 0) _exit(cli_demo_site(self->stage, side, address));
+    if (self->sites[side] == 0) _exit(cli_demo_site(self->stage, side, address, &self->records[side]));
     return self->sites[side] > 0 ? FW_OK : FW_FAIL(error, FW_ERR_SYSTEM, "cannot start a process");
 }
 
@@ -49,7 +52,8 @@ static fw_status start(demo *self, fw_error *error)
     int64_t until_ns = fw_now_ns() + LINK_WITHIN_NS;
     fw_status status = start_site(self, 0, "127.0.0.1:0", error);
     for (; status == FW_OK && self->views[0].port == 0; look(self)) {
-        if (fw_now_ns() > until_ns) return FW_FAIL(error, FW_ERR_SYSTEM, "site A did not start");
+        if (fw_now_ns() > until_ns || waitpid(self->sites[0], NULL, WNOHANG) != 0)
+            return FW_FAIL(error, FW_ERR_SYSTEM, "site A did not start");
         fw_sleep_until(fw_now_ns() + FW_MS(1));
     }
     snprintf(address, sizeof address, "127.0.0.1:%u", self->views[0].port);
@@ -124,6 +128,7 @@ static int summarise(const demo *self)
     cli_count(figures, "packets_dropped", self->proxy.lanes[0].dropped + self->proxy.lanes[1].dropped);
     cli_count(figures, "events_sent", sent);
     cli_count(figures, "events_in_order", received - disordered);
+    cli_hold_figures(figures, a->hold);
     if (!self->json) putchar('\n');
     cli_print_figures(figures, self->json, stdout);
     bool whole = !disordered && a->next_event + b->next_event == received;
@@ -144,10 +149,25 @@ static int end_sites(demo *self, int code)
     return code;
 }
 
+/* Each process has a file of its own: B's is A's, with "-b" before the ending. */
+static fw_status name_recordings(demo *self, fw_error *error)
+{
+    const char *path = self->records[0].path;
+    if (!path) return FW_OK;
+    const char *dot = strrchr(path, '.');
+    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+    snprintf(self->second_path, sizeof self->second_path, "%.*s-b%s", (int)stem, path, path + stem);
+    self->records[1] = self->records[0];
+    self->records[1].path = self->second_path;
+    fw_status status = cli_record_check(&self->records[0], error);
+    return status == FW_OK ? cli_record_check(&self->records[1], error) : status;
+}
+
 static fw_status set_stage(demo *self, fw_error *error)
 {
     fw_status status = cli_limbs_settle(&self->limbs, error);
     if (status == FW_OK) status = cli_protocol_settle(&self->protocol, error);
+    if (status == FW_OK) status = name_recordings(self, error);
     if (status != FW_OK) return status;
     self->stage = mmap(NULL, sizeof *self->stage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (self->stage == MAP_FAILED || sodium_init() < 0)
@@ -158,6 +178,7 @@ static fw_status set_stage(demo *self, fw_error *error)
     self->stage->protocol = self->protocol.protocol;
     self->stage->settings = self->protocol.settings;
     self->stage->thin = self->thin;
+    self->stage->hold_ms = self->hold_ms;
     self->stage->duration_ns = FW_SECONDS(self->seconds);
     return FW_OK;
 }
@@ -178,6 +199,8 @@ int cli_demo_hands(int argc, char **argv)
     cli_add(&syntax, (cli_option){"thin", NULL, "couple over a thin stream", .flag = &self.thin});
     cli_add_protocol_options(&syntax, &self.protocol, true);
     cli_add_network_options(&syntax, &self.network);
+    cli_add_hold_option(&syntax, &self.hold_ms);
+    cli_add_record_options(&syntax, &self.records[0], false);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;

@@ -52,8 +52,9 @@ static void exchange_events(fw_site *site, int64_t now_ns, bool sending, cli_dem
     }
 }
 
-static void servo(cli_demo_stage *stage, int side, fw_site *site, cli_demo_view *view)
+static void servo(cli_demo_stage *stage, int side, fw_site *site, cli_record *record, cli_demo_view *view)
 {
+    if (stage->hold_ms > 0) cli_hold(&(cli_conditions){.site = site}, stage->hold_ms);
     fw_body body = fw_body_at(&stage->device, &stage->hand, (fw_vec3){0});
     int64_t give_up_ns =
         fw_now_ns() + LINKED_WITHIN_NS + stage->duration_ns; /* should the parent be killed */
@@ -70,6 +71,8 @@ static void servo(cli_demo_stage *stage, int side, fw_site *site, cli_demo_view 
         fw_site_status status = fw_site_get_status(site);
         view->state = status.state;
         view->in = status.in;
+        view->hold = fw_site_get_hold(site);
+        cli_record_watch(record);
         view->peak_force_n = fmax(view->peak_force_n, fw_length(force_n));
         view->largest_step_n = fmax(view->largest_step_n, fw_distance(force_n, view->force_n));
         view->position_m = body.position_m;
@@ -78,7 +81,7 @@ static void servo(cli_demo_stage *stage, int side, fw_site *site, cli_demo_view 
     }
 }
 
-int cli_demo_site(cli_demo_stage *stage, int side, const char *address)
+int cli_demo_site(cli_demo_stage *stage, int side, const char *address, cli_record *record)
 {
     fw_site_def def = fw_site_def_default();
     def.key = stage->key;
@@ -86,14 +89,16 @@ int cli_demo_site(cli_demo_stage *stage, int side, const char *address)
     def.settings = stage->settings;
     def.thin_coupling = stage->thin;
     def.device = stage->device.device;
-    fw_site *site;
+    fw_site *site = NULL;
     fw_udp *udp = NULL;
     fw_error error;
-    fw_status status = fw_site_create(&def, &site, &error);
+    fw_status status = cli_record_open(record, false, &error);
+    def.recorder = record->recorder;
+    if (status == FW_OK) status = fw_site_create(&def, &site, &error);
     if (status == FW_OK)
         status = (side == 0 ? fw_udp_listen : fw_udp_connect)(site, address, NULL, &udp, &error);
-    if (status == FW_OK) servo(stage, side, site, &(cli_demo_view){.port = fw_udp_port(udp)});
+    if (status == FW_OK) servo(stage, side, site, record, &(cli_demo_view){.port = fw_udp_port(udp)});
     fw_udp_close(udp, 0, NULL);
     fw_site_destroy(site);
-    return status == FW_OK ? CLI_OK : cli_report(&error);
+    return cli_record_close(record, status == FW_OK ? CLI_OK : cli_report(&error));
 }

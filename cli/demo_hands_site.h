@@ -3,13 +3,15 @@
 #define CLI_DEMO_HANDS_SITE_H
 
 #include "base/snapshot.h"
-#include "cli.h"
+#include "conditions.h"
+#include "record.h"
 #include "sim/body.h"
 
 typedef struct {
     uint16_t port;
     fw_link_state state;
     fw_path in;
+    fw_hold_status hold;
     fw_vec3 position_m, force_n;
     double peak_force_n, largest_step_n;
     uint64_t ticks, events_sent, events_received, events_out_of_order, next_event;
@@ -24,6 +26,7 @@ typedef struct {
     fw_protocol protocol;
     fw_protocol_settings settings;
     int64_t duration_ns;
+    double hold_ms;
     _Atomic int64_t start_ns; /* of the script; 0 until both sites are linked */
     _Atomic bool over;
     fw_snapshot views[2];
@@ -33,6 +36,6 @@ typedef struct {
 const char *cli_demo_scene(const cli_demo_stage *stage, int64_t elapsed_ns);
 
 /* Side 0 listens, and side 1 calls `address`. Returns the process's exit code. */
-int cli_demo_site(cli_demo_stage *stage, int side, const char *address);
+int cli_demo_site(cli_demo_stage *stage, int side, const char *address, cli_record *record);
 
 #endif

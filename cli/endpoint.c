@@ -35,6 +35,8 @@ fw_status cli_endpoint_open(cli_endpoint *endpoint, fw_error *error)
                                : fw_key_load(endpoint->key_path, &def.key, error);
     if (created)
         cli_say("created the key file %s; copy it to the sender by a private way", endpoint->key_path);
+    if (status == FW_OK) status = cli_record_open(&endpoint->record, false, error);
+    def.recorder = endpoint->record.recorder;
     if (status == FW_OK) status = fw_site_create(&def, &endpoint->site, error);
     if (status != FW_OK) return status;
 
@@ -60,6 +62,7 @@ int64_t cli_endpoint_serve(cli_endpoint *endpoint, int64_t until_ns)
 
 void cli_endpoint_watch(cli_endpoint *endpoint)
 {
+    cli_record_watch(&endpoint->record);
     fw_site_status was = endpoint->status, is = endpoint->status = fw_site_get_status(endpoint->site);
     if (endpoint->listens && fw_is_disagreement(is.trouble) &&
         (is.trouble != was.trouble || is.far_protocol != was.far_protocol)) {

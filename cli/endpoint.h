@@ -5,11 +5,13 @@
 
 #include "figures.h"
 #include "protocol.h"
+#include "record.h"
 
 typedef struct {
     const char *key_path, *address;
     bool listens;
     cli_protocol protocol;
+    cli_record record;
 
     char full_address[300];
     fw_site *site;
@@ -19,7 +21,7 @@ typedef struct {
 
 /* Either way cli_endpoint_close() is due. */
 fw_status cli_endpoint_open(cli_endpoint *endpoint, fw_error *error);
-void cli_endpoint_close(cli_endpoint *endpoint);
+void cli_endpoint_close(cli_endpoint *endpoint); /* and then cli_record_close() */
 
 /* Serves the socket until until_ns, and gives the time then. */
 int64_t cli_endpoint_serve(cli_endpoint *endpoint, int64_t until_ns);

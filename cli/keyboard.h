@@ -3,16 +3,9 @@
 #define CLI_KEYBOARD_H
 
 #include "narrator.h"
+#include "typing.h"
 
-/* Starts as zeros. */
-typedef struct {
-    int wait_ms; /* in each call */
-    bool ended;
-    char line[256];
-    size_t size; /* what does not fit is dropped */
-} cli_keyboard;
-
-/* Waits a moment for standard input, and carries out each line that has come. False to leave. */
-bool cli_keyboard_serve(cli_keyboard *keyboard, const cli_narrator *narrator);
+/* A cli_obey, whose context is a cli_narrator. */
+bool cli_member_obey(void *context, fw_span word, char *rest);
 
 #endif

@@ -3,7 +3,6 @@
 #include "keyboard.h"
 #include "view/live.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 void cli_add_lobby_options(cli_syntax *syntax, cli_lobby *lobby)
@@ -35,6 +34,8 @@ void cli_add_lobby_options(cli_syntax *syntax, cli_lobby *lobby)
     cli_add_limb_options(syntax, &lobby->member.limbs, true);
     cli_add_network_options(syntax, &lobby->network);
     cli_withdraw(syntax, "only");
+    cli_add_hold_option(syntax, &lobby->hold_ms);
+    cli_add_record_options(syntax, &lobby->record, true);
     cli_add_json_option(syntax, &lobby->json);
 }
 
@@ -51,25 +52,32 @@ fw_status cli_lobby_settle(cli_lobby *lobby, fw_error *error)
     lobby->member.order.led = limbs->mouse || (lobby->view.wanted && !limbs->named);
     if (status == FW_OK) status = cli_view_open(&lobby->view, error);
     cli_member_show(&lobby->member, &lobby->view, 0);
+    if (status == FW_OK) status = cli_record_open(&lobby->record, false, error);
+    lobby->member.def.recorder = lobby->record.recorder;
     return status;
 }
 
 static fw_status stay(cli_lobby *lobby, fw_error *error)
 {
     int64_t until_ns = lobby->seconds > 0 ? fw_now_ns() + FW_SECONDS(lobby->seconds) : FW_NEVER;
-    signal(SIGTTIN, SIG_IGN); /* in the background, reading fails instead of stopping the servo loop */
-    cli_narrator narrator = {.member = &lobby->member, .json = lobby->json, .hosting = lobby->hosts};
-    cli_keyboard keyboard = {.wait_ms = lobby->view.server ? VIEW_EVERY_MS : 20};
+    cli_narrator narrator = {.member = &lobby->member,
+                             .json = lobby->json,
+                             .hosting = lobby->hosts,
+                             .conditions.room = lobby->member.room};
+    if (lobby->hold_ms > 0) cli_hold(&narrator.conditions, lobby->hold_ms);
+    cli_typing typing = {0};
     cli_view_announce(&lobby->view);
     cli_introduce_room(&narrator);
     fw_status status = FW_OK;
     do {
         cli_narrate(&narrator);
+        cli_record_watch(&lobby->record);
         cli_view_live(&lobby->view, &lobby->member, 1, NULL);
         if (fw_room_get_status(lobby->member.room).state == FW_ROOM_OUT)
             status = fw_room_wait(lobby->member.room, 0, error);
     } while (status == FW_OK && (lobby->rounds == 0 || narrator.rounds_seen < lobby->rounds) &&
-             cli_keyboard_serve(&keyboard, &narrator) && !cli_stopping() && fw_now_ns() < until_ns);
+             cli_typing_serve(&typing, lobby->view.server ? VIEW_EVERY_MS : 20, cli_member_obey, &narrator) &&
+             !cli_stopping() && fw_now_ns() < until_ns);
     cli_summarise_stay(&narrator);
     return status;
 }
@@ -83,5 +91,5 @@ int cli_lobby_stay(cli_lobby *lobby, fw_status status, fw_error *error)
     cli_member_close(&lobby->member);
     cli_view_close(&lobby->view);
     fw_net_trace_free(&lobby->trace);
-    return status == FW_OK ? CLI_OK : cli_report(error);
+    return cli_record_close(&lobby->record, status == FW_OK ? CLI_OK : cli_report(error));
 }

@@ -3,13 +3,15 @@
 #define CLI_LOBBY_H
 
 #include "member.h"
+#include "record.h"
 
 typedef struct {
     cli_member member;
     cli_view view;
     cli_network network;
     fw_net_trace trace;
-    double seconds, rounds, timeout_s;
+    cli_record record;
+    double seconds, rounds, timeout_s, hold_ms;
     bool json, hosts;
 } cli_lobby;
 

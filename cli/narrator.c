@@ -52,11 +52,12 @@ void cli_introduce_room(const cli_narrator *narrator)
             : member->order.led   ? "you play, in the viewer"
                                   : "a simulated operator plays for this site");
     if (!narrator->hosting) {
-        cli_say("type who or quit");
+        cli_say("type who, mark NAME VALUE, hold MS or quit");
         return;
     }
     cli_print_invite(narrator);
-    cli_say("the task starts with %zu player%s. Type who, invite, start, remove NAME or quit.",
+    cli_say("the task starts with %zu player%s. Type who, invite, start, mark NAME VALUE, hold MS, "
+            "remove NAME or quit.",
             member->players, member->players == 1 ? "" : "s");
 }
 
@@ -89,6 +90,7 @@ static void tell_member(const cli_narrator *narrator, const fw_news *news)
     if (news->kind == FW_NEWS_JOINED) cli_say("%s is here", news->name);
     if (news->kind == FW_NEWS_AWAY) cli_say("%s is not answering", news->name);
     if (news->kind == FW_NEWS_BACK) cli_say("%s is back", news->name);
+
     if (news->kind != FW_NEWS_LEFT) return;
     bool removed = news->status == FW_ERR_REMOVED;
     cli_say("%s has %s", news->name,
@@ -96,6 +98,14 @@ static void tell_member(const cli_narrator *narrator, const fw_news *news)
             : news->status == FW_OK ? "left"
                                     : "stayed away, and lost its place");
     if (removed && narrator->hosting) cli_print_invite(narrator);
+}
+
+/* So that an export can be cut by rounds. */
+static void mark_round(const cli_narrator *narrator, uint32_t round)
+{
+    char number[16];
+    snprintf(number, sizeof number, "%u", round + 1);
+    if (narrator->hosting) fw_room_mark(narrator->member->room, fw_now_ns(), "round", number);
 }
 
 static void tell_task(cli_narrator *narrator, const fw_news *news)
@@ -106,6 +116,7 @@ static void tell_task(cli_narrator *narrator, const fw_news *news)
         bool late = fw_room_now(narrator->member->room, now_ns).ns - news->time.ns > LATE_NS;
         cli_say(late ? "the task is under way" : "the task has started");
         narrator->round_ns = late ? 0 : now_ns;
+        mark_round(narrator, round);
     }
     if (news->kind == FW_NEWS_CREATED) narrator->round = round;
     if (round <= narrator->round) return;
@@ -114,6 +125,7 @@ static void tell_task(cli_narrator *narrator, const fw_news *news)
         snprintf(took, sizeof took, ", in %.1f s", fw_seconds(now_ns - narrator->round_ns));
     cli_say("round %u: the box has been carried%s", round, took);
     narrator->round = round;
+    mark_round(narrator, round);
     narrator->rounds_seen++;
     narrator->round_ns = now_ns;
 }
@@ -145,6 +157,7 @@ void cli_narrate(cli_narrator *narrator)
         tell_task(narrator, &news);
     }
     tell_ways(narrator);
+    cli_conditions_watch(&narrator->conditions);
 }
 
 void cli_summarise_stay(const cli_narrator *narrator)
@@ -165,5 +178,6 @@ void cli_summarise_stay(const cli_narrator *narrator)
     cli_figure(figures, "kbit_per_s_sent",
                (double)fw_room_get_status(member->room).bytes_sent * 8e-3 /
                    fw_seconds(fw_now_ns() - member->opened_ns));
+    cli_hold_figures(figures, fw_room_get_hold(member->room));
     cli_print_figures(figures, narrator->json, narrator->json ? stdout : stderr);
 }

@@ -3,6 +3,7 @@
 #ifndef CLI_NARRATOR_H
 #define CLI_NARRATOR_H
 
+#include "conditions.h"
 #include "member.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     /* Set by the caller, in one that is zeroed. */
     cli_member *member;
     bool json, hosting;
+    cli_conditions conditions;
 
     uint32_t round, rounds_seen;
     int64_t round_ns; /* 0 if the round began before this site came */

@@ -6,7 +6,9 @@
 #include "room/invite.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { VALUE_SIZE = 512 };
 
@@ -35,6 +37,13 @@ static bool describe(const cli_option *option, char value[VALUE_SIZE])
     return !strstr(value, FW_INVITE_PREFIX) && fw_is_text(value, strlen(value));
 }
 
+fw_status cli_record_check(const cli_record *record, fw_error *error)
+{
+    if (record->overwrite || access(record->path, F_OK) != 0) return FW_OK;
+    return FW_FAIL(error, FW_ERR_FILE, "%s exists already; choose another name, or add --overwrite",
+                   record->path);
+}
+
 fw_status cli_record_open(cli_record *record, bool simulated, fw_error *error)
 {
     if (!record->path)
@@ -60,9 +69,7 @@ fw_status cli_record_open(cli_record *record, bool simulated, fw_error *error)
     def.settings = settings;
     def.setting_count = count;
     signal(SIGXFSZ, SIG_IGN);
-    if (!record->overwrite && fw_is_recording(record->path))
-        return FW_FAIL(error, FW_ERR_FILE, "%s exists already; choose another name, or add --overwrite",
-                       record->path);
+    if (cli_record_check(record, error) != FW_OK) return FW_ERR_FILE;
     return (simulated ? fw_recorder_open_simulated : fw_recorder_open)(&def, &record->recorder, error);
 }
 
@@ -99,6 +106,7 @@ int cli_record_close(cli_record *record, int code)
     if (!record->recorder) return code;
     cli_record_watch(record);
     fw_error error;
+    fw_tap_close(&record->tap);
     fw_status status = fw_recorder_close(record->recorder, &error);
     record->recorder = NULL;
     if (status != FW_OK) return cli_report(&error);
@@ -108,15 +116,9 @@ int cli_record_close(cli_record *record, int code)
     return code;
 }
 
-void cli_add_hold_option(cli_syntax *syntax, double *hold_ms)
+void cli_record_traffic(cli_record *record, const char *name, fw_traffic_note traffic)
 {
-    cli_add(syntax, (cli_option){"hold-delay", "MS", "pad the path to this constant delay, one way",
-                                 .number = hold_ms, .high = fw_milliseconds(FW_MAX_HOLD_NS)});
-}
-
-void cli_hold_figures(json_t *figures, fw_hold_status hold)
-{
-    if (hold.ticks == 0) return;
-    cli_count(figures, "ticks_held", hold.ticks - hold.ticks_missed);
-    cli_count(figures, "ticks_hold_missed", hold.ticks_missed);
+    if (!record->tap.recorder) fw_tap_open(&record->tap, record->recorder, "proxy", name, NULL);
+    if (record->tap.recorder) fw_tap_traffic(record->tap, fw_now_ns(), NAN, traffic);
+    cli_record_watch(record);
 }

@@ -1,8 +1,9 @@
-/* `--record` and `--hold-delay`, for every command that has them. All of it is the main thread's. */
+/* `--record`, for every command that has it. All of it is the main thread's. */
 #ifndef CLI_RECORD_H
 #define CLI_RECORD_H
 
-#include "figures.h"
+#include "options.h"
+#include "tape/tape.h"
 
 typedef struct {
     const char *path;
@@ -13,11 +14,15 @@ typedef struct {
 
     fw_recorder *recorder; /* NULL without --record; for an fw_room_def or fw_site_def */
     fw_recorder_status told;
+    fw_tap tap;
 } cli_record;
 
 /* Zeroes it, and adds --record and --overwrite; with `objects`, also --record-objects. `syntax` must last
  * until the recording is opened. */
 void cli_add_record_options(cli_syntax *syntax, cli_record *record, bool objects);
+
+/* Refuses a file that is there, unless it is to be overwritten. */
+fw_status cli_record_check(const cli_record *record, fw_error *error);
 
 /* Opens the file, if one is wanted, with the command's options as its settings. `simulated`: on the
  * simulator's time. Either way cli_record_close() is due. */
@@ -30,9 +35,9 @@ void cli_record_watch(cli_record *record);
  * not whole. If the command failed before anything happened, the file is removed. */
 int cli_record_close(cli_record *record, int code);
 
-void cli_add_hold_option(cli_syntax *syntax, double *hold_ms);
+enum { CLI_TRAFFIC_EVERY_MS = 100 };
 
-/* Adds the closing figures of a held delay, if there has been one. */
-void cli_hold_figures(json_t *figures, fw_hold_status hold);
+/* For a command that only passes datagrams on, and so has nothing else to record. It also watches. */
+void cli_record_traffic(cli_record *record, const char *name, fw_traffic_note traffic);
 
 #endif

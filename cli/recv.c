@@ -1,20 +1,25 @@
 #include "base/numbers.h"
+#include "conditions.h"
 #include "endpoint.h"
-#include "figures.h"
 #include "log.h"
 #include "recording.h"
+#include "typing.h"
 
 #include <math.h>
 
 static const int64_t STRAGGLERS_NS = FW_MS(100); /* packets that a goodbye overtook */
 
+enum { TYPING_EVERY_TICKS = 10 };
+
 typedef struct {
     cli_endpoint endpoint;
     cli_log log, samples;
     const char *playout;
-    double hz;
+    double hz, hold_ms;
     bool json;
 
+    cli_conditions conditions;
+    cli_typing typing;
     fw_reader reader;
     uint64_t ticks[FW_STALE + 1], thinned_ticks, events;
     double age_sum_ms; /* over ticks that played real data */
@@ -74,6 +79,21 @@ static int64_t held_ns(const receiver *self)
     return status.protocol == FW_PROTOCOL_NATIVE ? 0 : status.local_lag_ns + status.bucket_ns;
 }
 
+static bool obey(void *conditions, fw_span word, char *rest)
+{
+    if (!cli_conditions_obey(conditions, word, rest)) cli_say("type mark NAME VALUE, or hold MS");
+    return true;
+}
+
+/* Standard input is left alone unless there is a study to steer. */
+static void watch(receiver *self, bool reads)
+{
+    cli_endpoint_watch(&self->endpoint);
+    if (!reads || !(self->conditions.recorder || self->hold_ms > 0)) return;
+    cli_typing_serve(&self->typing, 0, obey, &self->conditions);
+    cli_conditions_watch(&self->conditions);
+}
+
 static void play(receiver *self)
 {
     static fw_reading reading;
@@ -81,13 +101,13 @@ static void play(receiver *self)
     while (status->state == FW_LINK_WAITING && !cli_stopping()) {
         fw_udp_serve(self->endpoint.udp, fw_now_ns() + FW_MS(100));
         fw_udp_serve(self->endpoint.udp, 0);
-        cli_endpoint_watch(&self->endpoint);
+        watch(self, true);
     }
     int64_t start_ns = fw_now_ns(), present_ns = start_ns;
     for (int64_t tick = 0;; tick++) {
         int64_t now_ns = cli_endpoint_serve(&self->endpoint, start_ns + cli_tick_ns(self->hz, tick));
         if (!play_tick(self, now_ns, &reading) || cli_stopping()) return;
-        cli_endpoint_watch(&self->endpoint);
+        watch(self, tick % TYPING_EVERY_TICKS == 0);
         if (status->state != FW_LINK_LEFT || reading.origin != FW_STALE) present_ns = now_ns;
         if (now_ns - present_ns > STRAGGLERS_NS + held_ns(self)) return;
     }
@@ -115,6 +135,7 @@ static void summarise(const receiver *self)
     cli_figure(figures, "jitter_ms", (double)status->in.jitter_ns * 1e-6);
     cli_count(figures, "packets_lost", status->packets_lost_in);
     cli_count(figures, "outages", status->outages);
+    cli_hold_figures(figures, fw_site_get_hold(self->endpoint.site));
     cli_endpoint_count(&self->endpoint, figures);
     cli_print_figures(figures, self->json,
                       cli_log_beside(&self->samples) == stderr ? stderr : cli_log_beside(&self->log));
@@ -122,12 +143,16 @@ static void summarise(const receiver *self)
 
 static fw_status run(receiver *self, const fw_reader_def *def, fw_error *error)
 {
-    const char *precious[] = {self->endpoint.key_path, self->endpoint.protocol.haml_path, self->log.path};
+    const char *precious[] = {self->endpoint.key_path, self->endpoint.protocol.haml_path,
+                              self->endpoint.record.path, self->log.path};
     fw_status status = cli_endpoint_open(&self->endpoint, error);
-    if (status == FW_OK) status = cli_log_open(&self->log, precious, 2, error);
-    if (status == FW_OK) status = cli_log_open(&self->samples, precious, 3, error);
+    if (status == FW_OK) status = cli_log_open(&self->log, precious, 3, error);
+    if (status == FW_OK) status = cli_log_open(&self->samples, precious, 4, error);
     if (status == FW_OK) status = fw_reader_open(self->endpoint.site, def, &self->reader, error);
     if (status != FW_OK) return status;
+    self->conditions =
+        (cli_conditions){.site = self->endpoint.site, .recorder = self->endpoint.record.recorder};
+    if (self->hold_ms > 0) cli_hold(&self->conditions, self->hold_ms);
     cli_say("listening on UDP port %u", fw_udp_port(self->endpoint.udp));
     play(self);
     log_samples(self, FW_NEVER);
@@ -153,6 +178,8 @@ int cli_recv(int argc, char **argv)
             (cli_option){"playout", "MODE", "adaptive, off, or a fixed buffer in ms", .text = &self.playout});
     cli_add_protocol_options(&syntax, &self.endpoint.protocol, true);
     cli_add_rate_option(&syntax, &self.hz);
+    cli_add_hold_option(&syntax, &self.hold_ms);
+    cli_add_record_options(&syntax, &self.endpoint.record, false);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
@@ -161,9 +188,14 @@ int cli_recv(int argc, char **argv)
     def.max_channels = FW_MAX_CHANNELS;
     def.hold_when_stale = true; /* the log holds the stream itself; no device is driven */
     if (!choose_playout(self.playout, &def)) return CLI_REFUSED;
+    if (self.hold_ms > 0 && def.playout != FW_PLAYOUT_ADAPTIVE) {
+        cli_say("give --playout or --hold-delay, not both");
+        return CLI_REFUSED;
+    }
     cli_catch_signals();
     fw_error error;
     code = run(&self, &def, &error) == FW_OK ? CLI_OK : cli_report(&error);
     cli_endpoint_close(&self.endpoint);
-    return cli_log_close(&self.samples, cli_log_close(&self.log, code));
+    return cli_record_close(&self.endpoint.record,
+                            cli_log_close(&self.samples, cli_log_close(&self.log, code)));
 }

@@ -1,4 +1,6 @@
 #include "base/numbers.h"
+#include "link/frame.h"
+#include "record.h"
 #include "relay_metrics.h"
 #include "runtime/relay_server.h"
 
@@ -10,6 +12,8 @@ typedef struct {
     double rooms, room_members, members, member_kbit, room_kbit, seconds;
     bool json;
     fw_relay_def def;
+    cli_syntax syntax;
+    cli_record record;
 } settings;
 
 static void add_limit(cli_syntax *syntax, const char *name, const char *help, double *number)
@@ -31,28 +35,30 @@ static int parse(settings *set, int argc, char **argv)
                       .member_kbit = def.member_rate.bytes_per_s / BYTES_PER_KBIT,
                       .room_kbit = def.room_rate.bytes_per_s / BYTES_PER_KBIT,
                       .def = def};
-    cli_syntax syntax = {
+    set->syntax = (cli_syntax){
         .usage = "relay --listen [HOST:]PORT --token-file FILE [OPTIONS]",
         .about = "Lets the members of rooms find each other, and forwards what cannot go directly."};
-    cli_add(&syntax, (cli_option){"listen", "[HOST:]PORT", "the UDP port to serve", .text = &set->listen,
-                                  .required = true});
-    cli_add(&syntax, (cli_option){"token-file", "FILE", "the secret that hosts need; created if missing",
-                                  .text = &set->token_file, .required = true});
-    add_limit(&syntax, "rooms", "the most rooms", &set->rooms);
-    add_limit(&syntax, "room-members", "the most members of one room", &set->room_members);
-    add_limit(&syntax, "members", "the most members of all rooms", &set->members);
-    add_rate(&syntax, "member-packets", "N", "datagrams a second from one member",
+    cli_syntax *syntax = &set->syntax;
+    cli_add(syntax, (cli_option){"listen", "[HOST:]PORT", "the UDP port to serve", .text = &set->listen,
+                                 .required = true});
+    cli_add(syntax, (cli_option){"token-file", "FILE", "the secret that hosts need; created if missing",
+                                 .text = &set->token_file, .required = true});
+    add_limit(syntax, "rooms", "the most rooms", &set->rooms);
+    add_limit(syntax, "room-members", "the most members of one room", &set->room_members);
+    add_limit(syntax, "members", "the most members of all rooms", &set->members);
+    add_rate(syntax, "member-packets", "N", "datagrams a second from one member",
              &set->def.member_rate.packets_per_s);
-    add_rate(&syntax, "member-rate", "KBIT", "kbit/s from one member", &set->member_kbit);
-    add_rate(&syntax, "room-packets", "N", "datagrams a second in one room",
+    add_rate(syntax, "member-rate", "KBIT", "kbit/s from one member", &set->member_kbit);
+    add_rate(syntax, "room-packets", "N", "datagrams a second in one room",
              &set->def.room_rate.packets_per_s);
-    add_rate(&syntax, "room-rate", "KBIT", "kbit/s in one room", &set->room_kbit);
-    cli_add(&syntax, (cli_option){"metrics-file", "FILE", "keep metrics here, in Prometheus's text format",
-                                  .text = &set->metrics_file});
-    cli_add(&syntax, (cli_option){"seconds", "N", "end after this long", .number = &set->seconds,
-                                  .low = 0.001, .high = 1e8});
-    cli_add_json_option(&syntax, &set->json);
-    int code = cli_parse(&syntax, argc, argv);
+    add_rate(syntax, "room-rate", "KBIT", "kbit/s in one room", &set->room_kbit);
+    cli_add(syntax, (cli_option){"metrics-file", "FILE", "keep metrics here, in Prometheus's text format",
+                                 .text = &set->metrics_file});
+    cli_add(syntax, (cli_option){"seconds", "N", "end after this long", .number = &set->seconds, .low = 0.001,
+                                 .high = 1e8});
+    cli_add_record_options(syntax, &set->record, false);
+    cli_add_json_option(syntax, &set->json);
+    int code = cli_parse(syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
     set->def.rooms = (uint32_t)set->rooms;
     set->def.room_members = (uint32_t)set->room_members;
@@ -68,12 +74,30 @@ static fw_status publish(const settings *set, const fw_relay_server *server, fw_
     return cli_write_relay_metrics(set->metrics_file, fw_relay_get_counts(server->relay), &set->def, error);
 }
 
-static void serve(const settings *set, fw_relay_server *server)
+static void record(settings *set, const fw_relay_counts *counts)
+{
+    uint64_t received = 0, sent = counts->datagrams[FW_RELAY_FORWARDED];
+    for (size_t fate = 0; fate < FW_RELAY_FATES; fate++) received += counts->datagrams[fate];
+    cli_record_traffic(&set->record, "relay",
+                       (fw_traffic_note){counts->forwarded_bytes + sent * FW_IP_UDP_HEADERS,
+                                         counts->received_bytes + received * FW_IP_UDP_HEADERS, sent,
+                                         received});
+}
+
+static void serve(settings *set, fw_relay_server *server)
 {
     int64_t end_ns = set->seconds > 0 ? fw_now_ns() + FW_SECONDS(set->seconds) : FW_NEVER;
     for (bool failing = false, last = false; !last;) {
         int64_t until_ns = fw_min(end_ns, fw_now_ns() + METRICS_EVERY_NS);
-        while (!cli_stopping() && fw_now_ns() < until_ns) fw_relay_server_run(server, until_ns);
+        for (int64_t recorded_ns = 0, now_ns; !cli_stopping() && (now_ns = fw_now_ns()) < until_ns;) {
+            if (set->record.recorder && now_ns - recorded_ns >= FW_MS(CLI_TRAFFIC_EVERY_MS)) {
+                record(set, fw_relay_get_counts(server->relay));
+                recorded_ns = now_ns;
+            }
+            fw_relay_server_run(server, set->record.recorder
+                                            ? fw_min(until_ns, recorded_ns + FW_MS(CLI_TRAFFIC_EVERY_MS))
+                                            : until_ns);
+        }
         last = cli_stopping() || until_ns == end_ns;
         /* A full disk is no reason to drop every room, nor to fill the log. */
         fw_error error;
@@ -98,6 +122,7 @@ int cli_relay(int argc, char **argv)
     static fw_relay_server server;
     fw_status status = fw_relay_server_open(&server, set.listen, &set.def, &error);
     if (status == FW_OK) status = publish(&set, &server, &error);
+    if (status == FW_OK) status = cli_record_open(&set.record, false, &error);
     if (status == FW_OK) {
         cli_catch_signals();
         cli_say("relaying on port %u", server.socket.port);
@@ -105,5 +130,5 @@ int cli_relay(int argc, char **argv)
         cli_print_figures(cli_relay_figures(fw_relay_get_counts(server.relay)), set.json, stdout);
     }
     fw_relay_server_close(&server);
-    return status == FW_OK ? CLI_OK : cli_report(&error);
+    return cli_record_close(&set.record, status == FW_OK ? CLI_OK : cli_report(&error));
 }

@@ -151,8 +151,8 @@ static fw_status run(sender *self, fw_error *error)
     if (status == FW_OK)
         status = cli_log_open(&self->log,
                               (const char *[]){self->recording.path, self->endpoint.key_path,
-                                               self->endpoint.protocol.haml_path},
-                              3, error);
+                                               self->endpoint.protocol.haml_path, self->endpoint.record.path},
+                              4, error);
     if (status == FW_OK) status = fw_writer_open(self->endpoint.site, &self->def, &self->writer, error);
     if (status == FW_OK) status = connect_to_receiver(self, error);
     if (status != FW_OK) return status;
@@ -189,6 +189,7 @@ int cli_send(int argc, char **argv)
             (cli_option){"incremental", NULL, "alphan: incremental updates, from a key ten times a second",
                          .flag = &self.def.alphan.incremental});
     cli_add_recording_options(&syntax, &self.recording);
+    cli_add_record_options(&syntax, &self.endpoint.record, false);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
@@ -199,5 +200,5 @@ int cli_send(int argc, char **argv)
     code = run(&self, &error) == FW_OK ? CLI_OK : cli_report(&error);
     cli_endpoint_close(&self.endpoint);
     fw_motion_free(&self.recording.motion);
-    return cli_log_close(&self.log, code);
+    return cli_record_close(&self.endpoint.record, cli_log_close(&self.log, code));
 }

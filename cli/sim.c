@@ -1,5 +1,5 @@
 /* One seeded run of a scene, in simulated time. */
-#include "figures.h"
+#include "conditions.h"
 #include "network.h"
 #include "record.h"
 #include "room_terms.h"

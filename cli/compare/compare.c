@@ -4,11 +4,14 @@
 #include "compare/plain.h"
 #include "figures.h"
 #include "platform/thread.h"
+#include "record.h"
 
 #include <sodium.h>
 #include <stdlib.h>
 
 #define STUDIES "alphan-4-1, alphan-4-2, alphan-4-3, toast-sync or toast-3-6"
+
+enum { MOST_RECORDED_RUNS = FW_MOST_SITES / 2 };
 
 typedef struct {
     cli_plain plain;
@@ -17,6 +20,7 @@ typedef struct {
     bool json;
     bool shaped,
         seeded; /* an option was given that only the plain comparison takes; or that a merge does not */
+    cli_record record;
     cli_sweep sweep;
 } comparison;
 
@@ -53,11 +57,25 @@ static fw_status make_plan(comparison *self, json_t *plan, fw_error *error)
     if (self->shaped)
         return FW_FAIL(error, FW_ERR_INVALID,
                        "a study has its own traffic, networks and settings; it takes only --seed, --seeds, "
-                       "--jobs, --shard, --out and --json");
+                       "--jobs, --shard, --out, --record and --json");
     json_object_set_new(plan, "traffic", json_string(""));
     json_object_set_new(plan, "cases", list_labels(study->cases));
     json_object_set_new(plan, "variants", list_labels(study->variants));
     return FW_OK;
+}
+
+/* The runs follow each other in it. */
+static fw_status open_recording(comparison *self, fw_error *error)
+{
+    if (!self->record.path) return FW_OK;
+    if (self->sweep.runs > MOST_RECORDED_RUNS)
+        return FW_FAIL(error, FW_ERR_INVALID,
+                       "--record takes up to %d runs, and this sweep has %zu; choose fewer",
+                       MOST_RECORDED_RUNS, self->sweep.runs);
+    self->jobs = 1;
+    fw_status status = cli_record_open(&self->record, true, error);
+    self->sweep.recorder = self->record.recorder;
+    return status;
 }
 
 static fw_status simulate(comparison *self, fw_error *error)
@@ -70,6 +88,7 @@ static fw_status simulate(comparison *self, fw_error *error)
     if (status == FW_OK) status = make_plan(self, plan, error);
     if (status == FW_OK) status = cli_sweep_init(&self->sweep, plan, error);
     if (status == FW_OK && self->out) status = cli_folder_prepare(self->out, error);
+    if (status == FW_OK) status = open_recording(self, error);
     const fw_contest_def *contest = &self->plain.contest;
     if (status == FW_OK)
         status = cli_sweep_run(&self->sweep, &self->plain, shard, (size_t)self->jobs,
@@ -80,7 +99,7 @@ static fw_status simulate(comparison *self, fw_error *error)
 
 static fw_status merge(comparison *self, fw_error *error)
 {
-    if (self->shaped || self->seeded || self->study || self->shard)
+    if (self->shaped || self->seeded || self->study || self->shard || self->record.path)
         return FW_FAIL(error, FW_ERR_INVALID,
                        "the parts say what was run, so --merge takes only --out and --json");
     if (!self->out) self->out = self->merge;
@@ -119,6 +138,7 @@ int cli_compare(int argc, char **argv)
         {"merge", "FOLDER", "join the parts there", .text = &self.merge},
     };
     for (size_t i = 0; i < FW_COUNT(options); i++) cli_add(&syntax, options[i]);
+    cli_add_record_options(&syntax, &self.record, false);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
@@ -128,5 +148,5 @@ int cli_compare(int argc, char **argv)
     code = compare(&self, &error) == FW_OK ? CLI_OK : cli_report(&error);
     cli_sweep_free(&self.sweep);
     cli_plain_free(&self.plain);
-    return code;
+    return cli_record_close(&self.record, code);
 }

@@ -35,13 +35,14 @@ static const cli_figure_def FIGURES[] = {
     {0},
 };
 
-static fw_status run(const void *context, size_t case_index, size_t variant, uint64_t seed, double *values,
-                     fw_error *error)
+static fw_status run(const void *context, size_t case_index, size_t variant, uint64_t seed,
+                     fw_recorder *recorder, double *values, fw_error *error)
 {
     const cli_plain *plain = context;
     fw_contest_def def = plain->contest;
     def.rig.protocol = plain->protocols[variant];
     def.rig.seed = seed;
+    def.rig.recorder = recorder;
     memcpy(def.rig.lanes, plain->networks.lanes[case_index], sizeof def.rig.lanes);
     fw_contest is;
     fw_status status = fw_contest_run(&def, &is, error);

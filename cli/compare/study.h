@@ -21,8 +21,8 @@ typedef struct {
     /* Each up to a NULL. The plain comparison takes its own from the command line instead. */
     const char *const *cases, *const *variants;
     /* Returns as fw_rig_open() does. Any thread may call it. */
-    fw_status (*run)(const void *context, size_t case_index, size_t variant, uint64_t seed, double *values,
-                     fw_error *error);
+    fw_status (*run)(const void *context, size_t case_index, size_t variant, uint64_t seed,
+                     fw_recorder *recorder, double *values, fw_error *error);
 } cli_study;
 
 extern const cli_study CLI_PLAIN, CLI_ALPHAN_4_1, CLI_ALPHAN_4_2, CLI_ALPHAN_4_3, CLI_TOAST_SYNC,

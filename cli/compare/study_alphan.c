@@ -11,11 +11,12 @@ enum { HAPTIC_QUEUE = 5, GRAPHIC_QUEUE = 1, GRAPHIC_OBJECTS = 3 };
 static const double SLOW_SENDER_KBIT =
     50; /* about 36 of the 60 updates a second, beside the control traffic */
 
-static fw_contest_def emulator(size_t variant, uint64_t seed, fw_lane_def network)
+static fw_contest_def emulator(size_t variant, uint64_t seed, fw_recorder *recorder, fw_lane_def network)
 {
-    fw_contest_def def = {{FW_PROTOCOL_ALPHAN, fw_protocol_settings_default(), {network, network}, seed},
-                          .ticks = (int64_t)FW_CURVE_POINTS * 1000,
-                          .hz = 1000};
+    fw_contest_def def = {
+        {FW_PROTOCOL_ALPHAN, fw_protocol_settings_default(), {network, network}, seed, recorder},
+        .ticks = (int64_t)FW_CURVE_POINTS * 1000,
+        .hz = 1000};
     def.rig.settings.single_buffer = variant != MULTIPLE;
     return def;
 }
@@ -27,10 +28,10 @@ static void report(double (*counts)[FW_CURVE_POINTS], size_t curves, double *val
 }
 
 static fw_status run_priorities(const void *context, size_t case_index, size_t variant, uint64_t seed,
-                                double *values, fw_error *error)
+                                fw_recorder *recorder, double *values, fw_error *error)
 {
     (void)context;
-    fw_contest_def def = emulator(variant, seed, (fw_lane_def){0});
+    fw_contest_def def = emulator(variant, seed, recorder, (fw_lane_def){0});
     def.graphic_objects = 2;
     def.counts_updates = true;
     fw_protocol_settings *settings = &def.rig.settings;
@@ -64,10 +65,10 @@ const cli_study CLI_ALPHAN_4_1 = {
     run_priorities,
 };
 
-static fw_status count_keys(size_t variant, uint64_t seed, fw_lane_def network, size_t curves, double *values,
-                            fw_error *error)
+static fw_status count_keys(size_t variant, uint64_t seed, fw_recorder *recorder, fw_lane_def network,
+                            size_t curves, double *values, fw_error *error)
 {
-    fw_contest_def def = emulator(variant, seed, network);
+    fw_contest_def def = emulator(variant, seed, recorder, network);
     def.haptic = true;
     def.graphic_objects = GRAPHIC_OBJECTS;
     def.key_share = 0.05;
@@ -81,22 +82,22 @@ static fw_status count_keys(size_t variant, uint64_t seed, fw_lane_def network, 
 }
 
 static fw_status run_delays(const void *context, size_t case_index, size_t variant, uint64_t seed,
-                            double *values, fw_error *error)
+                            fw_recorder *recorder, double *values, fw_error *error)
 {
     (void)context;
     static const int MS[][2] = {{0, 1}, {80, 1}, {80, 5}, {80, 10}, {100, 15}};
     return count_keys(
-        variant, seed,
+        variant, seed, recorder,
         (fw_lane_def){.delay_ns = FW_MS(MS[case_index][0]), .jitter_ns = FW_MS(MS[case_index][1])}, 2, values,
         error);
 }
 
 static fw_status run_losses(const void *context, size_t case_index, size_t variant, uint64_t seed,
-                            double *values, fw_error *error)
+                            fw_recorder *recorder, double *values, fw_error *error)
 {
     (void)context;
     return count_keys(
-        variant, seed,
+        variant, seed, recorder,
         (fw_lane_def){.delay_ns = FW_MS(80), .jitter_ns = FW_MS(5), .loss = 0.03 * (double)case_index}, 1,
         values, error);
 }

@@ -12,12 +12,12 @@ enum { SMOOTHED_300 = FW_PROTOCOL_COUNT, NATIVE_NEWEST };
 #define PROTOCOL_NAMES "udp", "sctp", "smoothed-sctp", "light-tcp", "alphan", "native"
 
 static fw_status run_stops(const void *context, size_t case_index, size_t variant, uint64_t seed,
-                           double *values, fw_error *error)
+                           fw_recorder *recorder, double *values, fw_error *error)
 {
     (void)context;
     fw_lane_def network = {
         .delay_ns = FW_MS(50), .jitter_ns = case_index ? FW_MS(10) : 0, .loss = case_index == 2 ? 0.1 : 0};
-    fw_rig_def def = {PROTOCOLS[variant], fw_protocol_settings_default(), {network, network}, seed};
+    fw_rig_def def = {PROTOCOLS[variant], fw_protocol_settings_default(), {network, network}, seed, recorder};
     if (variant == SMOOTHED_300)
         def.settings.bucket_ns = FW_MS(10), def.settings.enforced_delay_ns = FW_MS(300);
     def.settings.local_lag = variant != NATIVE_NEWEST;
@@ -52,11 +52,11 @@ const cli_study CLI_TOAST_SYNC = {
 };
 
 static fw_status run_features(const void *context, size_t case_index, size_t variant, uint64_t seed,
-                              double *values, fw_error *error)
+                              fw_recorder *recorder, double *values, fw_error *error)
 {
     (void)context, (void)case_index;
     fw_features is = {0};
-    fw_status status = fw_probe_features(PROTOCOLS[variant], seed, &is, error);
+    fw_status status = fw_probe_features(PROTOCOLS[variant], seed, recorder, &is, error);
     const double found[] = {is.fast,         is.keys,
                             is.acknowledged, is.smoothing,
                             is.aggregation,  is.burst_passed_percent,

@@ -2,7 +2,9 @@
 
 #include "base/numbers.h"
 #include "platform/thread.h"
+#include "recorder/recorder.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -89,6 +91,16 @@ typedef struct {
     fw_error error; /* of the first to fail */
 } crew;
 
+static void mark_run(const cli_sweep *sweep, uint32_t site, size_t cell, uint64_t seed)
+{
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, seed);
+    fw_recorder_mark_start(sweep->recorder, site, "case", cli_sweep_case(sweep, cell / sweep->variants));
+    fw_recorder_mark_start(sweep->recorder, site, "variant",
+                           cli_sweep_variant(sweep, cell % sweep->variants));
+    fw_recorder_mark_start(sweep->recorder, site, "seed", number);
+}
+
 /* False once there is no more to do. */
 static bool run_one(crew *self)
 {
@@ -98,8 +110,11 @@ static bool run_one(crew *self)
     if (turn >= self->runs || self->failed) return false;
     double *values = &sweep->values[run * sweep->width];
     fw_error error = {FW_ERR_SYSTEM, "cannot start the cryptographic library"};
-    fw_status status = sweep->study->run(self->context, cell / sweep->variants, cell % sweep->variants,
-                                         self->first_seed + run % sweep->seeds, values, &error);
+    uint32_t first_site = sweep->recorder ? sweep->recorder->sites : 0;
+    uint64_t seed = self->first_seed + run % sweep->seeds;
+    fw_status status = sweep->study->run(self->context, cell / sweep->variants, cell % sweep->variants, seed,
+                                         sweep->recorder, values, &error);
+    if (sweep->recorder) mark_run(sweep, first_site, cell, seed);
     for (size_t i = 0; status != FW_OK && i < sweep->width; i++) values[i] = NAN;
     self->unlinked += status == FW_ERR_NO_ANSWER;
     if (status != FW_OK && status != FW_ERR_NO_ANSWER && !atomic_exchange(&self->failed, true))

@@ -20,6 +20,7 @@ typedef struct {
     size_t figures, curves, width; /* the last is a run's values */
     double *values;                /* NAN where a run gave none */
     bool *done;
+    fw_recorder *recorder; /* or NULL; with one, there is one thread */
 } cli_sweep;
 
 const cli_study *cli_study_named(const char *name);

@@ -158,6 +158,13 @@ void fw_recorder_set_clock(fw_recorder *recorder, fw_site_clock clock)
         scribe_of(recorder)->sites[recorder->sites - 1].clock = clock;
 }
 
+void fw_recorder_mark_start(fw_recorder *recorder, uint32_t site, const char *name, const char *value)
+{
+    if (recorder && site < recorder->sites && site < FW_MOST_SITES)
+        fw_tap_mark((fw_tap){recorder, (uint16_t)site}, scribe_of(recorder)->sites[site].clock.local_ns, NAN,
+                    0, name, value);
+}
+
 void fw_recorder_advance(fw_recorder *recorder, int64_t log_ns, bool patient)
 {
     if (!recorder) return;

@@ -12,6 +12,9 @@ int64_t fw_recorder_time(const fw_recorder *recorder);
 /* For the site that was opened last. */
 void fw_recorder_set_clock(fw_recorder *recorder, fw_site_clock clock);
 
+/* Sets a marker, afterwards, at the time when that site's run started. */
+void fw_recorder_mark_start(fw_recorder *recorder, uint32_t site, const char *name, const char *value);
+
 /* After each step. If it is `patient` it waits for a slow disk, though not for one that refuses. */
 void fw_recorder_advance(fw_recorder *recorder, int64_t log_ns, bool patient);
 

@@ -90,7 +90,7 @@ static void add_recap(fw_scribe *scribe)
 static void date(fw_scribe *scribe, fw_note *note)
 {
     if (note->site == FW_ANY_SITE) note->site = first_site(scribe);
-    else scribe->sites[note->site].active = true;
+    else if (note->kind != FW_NOTE_MARKER) scribe->sites[note->site].active = true;
     if (note->site >= scribe->site_count) scribe->site_count = note->site + 1U;
     fw_scribed_site *site = &scribe->sites[note->site];
     int64_t since_ns = note->log_ns - site->clock.local_ns;

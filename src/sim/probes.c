@@ -115,7 +115,8 @@ static void probe_packing(bench *self, fw_features *features)
     features->updates_per_packet = (double)status.samples_sent / (double)(status.packets_sent - before);
 }
 
-fw_status fw_probe_features(fw_protocol protocol, uint64_t seed, fw_features *features, fw_error *error)
+fw_status fw_probe_features(fw_protocol protocol, uint64_t seed, fw_recorder *recorder, fw_features *features,
+                            fw_error *error)
 {
     static const struct {
         void (*run)(bench *self, fw_features *features);
@@ -127,7 +128,7 @@ fw_status fw_probe_features(fw_protocol protocol, uint64_t seed, fw_features *fe
                   {probe_keys, 0, 0.1, 1, 1},
                   {probe_packing, 0, 0, FW_RIG_STREAMS, 5}};
     bench self = {0};
-    fw_rig_def def = {protocol, fw_protocol_settings_default(), .seed = seed};
+    fw_rig_def def = {protocol, fw_protocol_settings_default(), .seed = seed, .recorder = recorder};
     /* Time for a key and two retransmissions, as the thesis assumes. */
     def.settings.bucket_ns = FW_MS(2), def.settings.enforced_delay_ns = FW_MS(200);
     fw_status status = FW_OK;

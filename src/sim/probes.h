@@ -23,6 +23,7 @@ typedef struct {
     bool fast, keys, acknowledged, smoothing, aggregation;
 } fw_features;
 
-fw_status fw_probe_features(fw_protocol protocol, uint64_t seed, fw_features *features, fw_error *error);
+fw_status fw_probe_features(fw_protocol protocol, uint64_t seed, fw_recorder *recorder, fw_features *features,
+                            fw_error *error);
 
 #endif

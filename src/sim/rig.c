@@ -7,6 +7,7 @@ fw_status fw_rig_open(fw_rig *rig, const fw_rig_def *def, fw_error *error)
     fw_pair_def_choose(&pair, def->protocol, &def->settings);
     for (int side = 0; side < 2; side++) {
         fw_lane_def *lane = &pair.sides[side].lane;
+        pair.sides[side].site.recorder = def->recorder;
         lane->outage_ns = 0;
         /* Steps of the golden ratio spread any number of seeds evenly. */
         double share = (double)((def->seed - 1) * UINT64_C(0x9e3779b97f4a7c15) >> 11) * 0x1p-53;

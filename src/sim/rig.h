@@ -12,6 +12,7 @@ typedef struct {
     fw_protocol_settings settings;
     fw_lane_def lanes[2]; /* from the caller, and back */
     uint64_t seed;
+    fw_recorder *recorder; /* a simulated one, or NULL */
 } fw_rig_def;
 
 typedef struct {

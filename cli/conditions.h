@@ -1,0 +1,32 @@
+/* What an experimenter sets between trials: markers, and the held delay. */
+#ifndef CLI_CONDITIONS_H
+#define CLI_CONDITIONS_H
+
+#include "figures.h"
+#include "files/text.h"
+
+/* Either a room, or a site and its recorder, which may be NULL. The rest starts as zeros. */
+typedef struct {
+    fw_room *room;
+    fw_site *site;
+    fw_recorder *recorder;
+
+    fw_hold_status told;
+    int64_t told_ns;
+    unsigned bad_spells; /* in a row */
+} cli_conditions;
+
+void cli_add_hold_option(cli_syntax *syntax, double *hold_ms);
+
+void cli_hold(const cli_conditions *conditions, double hold_ms);
+
+/* Carries out `mark NAME VALUE` or `hold MS`. False for any other word. */
+bool cli_conditions_obey(const cli_conditions *conditions, fw_span word, char *rest);
+
+/* Now and then: tells the user when the held delay changes, and when the path cannot keep it. */
+void cli_conditions_watch(cli_conditions *conditions);
+
+/* Adds the closing figures of a held delay, if there has been one. */
+void cli_hold_figures(json_t *figures, fw_hold_status hold);
+
+#endif
