@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const CLI_WAYS[2] = {"forward", "back"};
+
 cli_network cli_network_default(void)
 {
     return (cli_network){.loss_after_loss = NAN, .queue_ms = 100, .seed = 1};
@@ -35,7 +37,8 @@ void cli_add_network_options(cli_syntax *syntax, cli_network *network)
          .high = 1e6},
         {"net-file", "FILE", "a TOAST impairment file, for the losses, delay and jitter",
          .text = &network->file},
-        {"net-trace", "FILE", "add recorded delays and losses", .text = &network->trace},
+        {"net-trace", "FILE", "add the delays and losses that probe, ping -D or irtt recorded",
+         .text = &network->trace},
         {"only", "forward|back", "impair one direction and leave the other perfect", .text = &network->only},
         {"seed", "N", "for the random choices", .number = &network->seed, .high = 1e15, .whole = true},
     };
@@ -66,9 +69,8 @@ static fw_status read_impairment(cli_network *network, fw_error *error)
 
 fw_status cli_network_lanes(cli_network *network, fw_net_trace *trace, fw_lane_def lanes[2], fw_error *error)
 {
-    static const char *const DIRECTIONS[] = {"forward", "back"};
     const char *only = network->only;
-    if (only && strcmp(only, DIRECTIONS[CLI_FORWARD]) != 0 && strcmp(only, DIRECTIONS[CLI_BACK]) != 0)
+    if (only && strcmp(only, CLI_WAYS[CLI_FORWARD]) != 0 && strcmp(only, CLI_WAYS[CLI_BACK]) != 0)
         return FW_FAIL(error, FW_ERR_INVALID, "--only takes forward or back, not '%s'", only);
     fw_status status = network->file ? read_impairment(network, error) : FW_OK;
     if (status == FW_OK && network->trace && !trace->rows)
@@ -86,8 +88,12 @@ fw_status cli_network_lanes(cli_network *network, fw_net_trace *trace, fw_lane_d
         .outage_ns = FW_MS(network->outage_ms),
         .trace = network->trace ? trace : NULL,
     };
-    for (int way = 0; way < 2; way++)
-        lanes[way] = only && strcmp(only, DIRECTIONS[way]) != 0 ? (fw_lane_def){0} : def;
+    const fw_net_trace *back = def.trace ? fw_net_trace_back(def.trace) : NULL;
+    def.trace_overtakes = back != NULL;
+    for (int way = 0; way < 2; way++) {
+        if (way == CLI_BACK && back) def.trace = back;
+        lanes[way] = only && strcmp(only, CLI_WAYS[way]) != 0 ? (fw_lane_def){0} : def;
+    }
     return status;
 }
 

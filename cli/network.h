@@ -25,6 +25,7 @@ fw_status cli_network_lanes(cli_network *network, fw_net_trace *trace, fw_lane_d
 void cli_describe_network(const cli_network *network, double seconds);
 
 enum { CLI_FORWARD, CLI_BACK, CLI_LARGEST_DATAGRAM = 65536 };
+extern const char *const CLI_WAYS[2];
 
 /* Between one server and whichever client spoke last. Its time starts with the first packet. */
 typedef struct {

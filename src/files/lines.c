@@ -54,17 +54,32 @@ static fw_status check_size_ahead(const fw_lines *lines)
     return size < 0 ? FW_OK : check_size(lines, (uint64_t)size);
 }
 
+fw_status fw_lines_read_file(fw_lines *lines, char *bytes, size_t size, size_t *got)
+{
+    *got += fread(bytes, 1, size, lines->file);
+    return ferror(lines->file) ? unreadable(lines, errno) : FW_OK;
+}
+
 static fw_status refill(fw_lines *lines)
 {
-    size_t kept = lines->end - lines->start;
+    size_t kept = lines->end - lines->start, got = 0;
     memmove(lines->buffer, lines->buffer + lines->start, kept);
-    size_t got = fread(lines->buffer + kept, 1, BUFFER_BYTES - kept, lines->file);
+    fw_status status = (lines->decode ? lines->decode : fw_lines_read_file)(lines, lines->buffer + kept,
+                                                                            BUFFER_BYTES - kept, &got);
     lines->start = 0;
     lines->end = kept + got;
     lines->buffer[lines->end] = '\0';
     lines->bytes_read += got;
     lines->all_read = lines->end < BUFFER_BYTES;
-    return ferror(lines->file) ? unreadable(lines, errno) : check_size(lines, lines->bytes_read);
+    return status == FW_OK ? check_size(lines, lines->bytes_read) : status;
+}
+
+static fw_status begin(fw_lines *lines)
+{
+    lines->start = lines->end = lines->bytes_read = 0;
+    fw_status status = refill(lines);
+    if (strncmp(lines->buffer, "\xEF\xBB\xBF", 3) == 0) lines->start = 3;
+    return status;
 }
 
 fw_status fw_lines_open(fw_lines *lines, const char *path, fw_error *error)
@@ -73,10 +88,15 @@ fw_status fw_lines_open(fw_lines *lines, const char *path, fw_error *error)
     if (!lines->file) return unreadable(lines, errno);
     lines->buffer = malloc(BUFFER_BYTES + 1);
     if (!lines->buffer) return FW_OUT_OF_MEMORY(lines);
-    fw_status status = refill(lines);
-    if (status != FW_OK) return status;
-    if (strncmp(lines->buffer, "\xEF\xBB\xBF", 3) == 0) lines->start = 3;
-    return lines->all_read ? FW_OK : check_size_ahead(lines);
+    fw_status status = begin(lines);
+    return status != FW_OK || lines->all_read ? status : check_size_ahead(lines);
+}
+
+fw_status fw_lines_start_decoding(fw_lines *lines, fw_lines_decode *decode, void *decoder)
+{
+    lines->decode = decode;
+    lines->decoder = decoder;
+    return begin(lines);
 }
 
 void fw_lines_close(fw_lines *lines)
@@ -118,6 +138,20 @@ fw_status fw_lines_next_block(fw_lines *lines, fw_span *block)
     *block = (fw_span){lines->buffer + lines->start, lines->end - lines->start};
     lines->start = lines->end;
     return status;
+}
+
+fw_status fw_lines_peek(fw_lines *lines, fw_span *unread)
+{
+    bool low = lines->end - lines->start < FW_FILE_MAX_LINE_BYTES && !lines->all_read;
+    fw_status status = low ? refill(lines) : FW_OK;
+    *unread = (fw_span){lines->buffer + lines->start, lines->end - lines->start};
+    return status;
+}
+
+void fw_lines_pass(fw_lines *lines, size_t size)
+{
+    for (const char *at = lines->buffer + lines->start; size > 0; size--, at++, lines->start++)
+        lines->number += *at == '\n' || (*at == '\r' && at[1] && at[1] != '\n');
 }
 
 fw_lines fw_lines_preview(const fw_lines *lines)

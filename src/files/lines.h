@@ -6,7 +6,12 @@
 
 #include <stdio.h>
 
-typedef struct {
+typedef struct fw_lines fw_lines;
+
+/* Fills `bytes` unless the file ends first, and adds how many it gave to *got. */
+typedef fw_status fw_lines_decode(fw_lines *lines, char *bytes, size_t size, size_t *got);
+
+struct fw_lines {
     const char *path;
     fw_error *error;
     FILE *file; /* NULL in a preview */
@@ -14,11 +19,13 @@ typedef struct {
     size_t start, end; /* the unread part of buffer */
     uint64_t bytes_read;
     bool all_read;
+    fw_lines_decode *decode; /* NULL if the file's bytes are the text */
+    void *decoder;
 
     fw_span line;    /* good until the next one is read */
     size_t end_size; /* the bytes of LF, CRLF or CR that follow it */
     size_t number;   /* from 1 */
-} fw_lines;
+};
 
 /* Every later failure is described in *error too. Close the file whatever this returns. */
 fw_status fw_lines_open(fw_lines *lines, const char *path, fw_error *error);
@@ -29,6 +36,16 @@ fw_status fw_lines_next(fw_lines *lines);
 
 /* For a reader that finds its own lines: the next few MiB. They are the last if all_read is set. */
 fw_status fw_lines_next_block(fw_lines *lines, fw_span *block);
+
+/* For a reader that finds its own pieces: what is unread, of which it holds at least a longest line's worth.
+ * Passing over some of that keeps `number` at the count of whole lines behind. */
+fw_status fw_lines_peek(fw_lines *lines, fw_span *unread);
+void fw_lines_pass(fw_lines *lines, size_t size);
+
+/* Right after opening: starts again, with the text coming through `decode`, which has taken over the bytes
+ * in the buffer and reads the rest with fw_lines_read_file(). */
+fw_status fw_lines_start_decoding(fw_lines *lines, fw_lines_decode *decode, void *decoder);
+fw_lines_decode fw_lines_read_file;
 
 /* Reads ahead through the first few MiB without moving the original. It needs no closing. */
 fw_lines fw_lines_preview(const fw_lines *lines);

@@ -1,10 +1,12 @@
 #include "files/net_trace.h"
 
+#include "files/gunzip.h"
+#include "files/irtt.h"
 #include "files/ping.h"
 #include "files/table.h"
 #include "files/trace_rows.h"
 
-enum { TIME, DELAY, FIELDS };
+enum { TIME, DELAY, BACK_DELAY, FIELDS, NEEDED_FIELDS = BACK_DELAY };
 
 typedef struct {
     size_t column;
@@ -15,6 +17,11 @@ static bool names_delay(fw_span name)
 {
     return fw_span_among(fw_span_of(fw_label_read(name, FW_OF_TIME).key),
                          "delay latency owd oneway onewaydelay onewaylatency");
+}
+
+static bool names_back_delay(fw_span name)
+{
+    return fw_span_among(fw_span_of(fw_label_read(name, FW_OF_TIME).key), "backdelay delayback");
 }
 
 static fw_status find_field(const fw_table *table, bool (*names)(fw_span), field *found)
@@ -39,14 +46,16 @@ static fw_status find_field(const fw_table *table, bool (*names)(fw_span), field
 static fw_status find_fields(const fw_table *table, field fields[FIELDS])
 {
     fields[TIME] = (field){FW_NO_COLUMN, 1e9};
-    fields[DELAY] = (field){FW_NO_COLUMN, 1e6};
+    fields[DELAY] = fields[BACK_DELAY] = (field){FW_NO_COLUMN, 1e6};
     fw_status status = find_field(table, fw_names_time, &fields[TIME]);
     if (status == FW_OK) status = find_field(table, names_delay, &fields[DELAY]);
+    if (status == FW_OK) status = find_field(table, names_back_delay, &fields[BACK_DELAY]);
     int found = (fields[TIME].column != FW_NO_COLUMN) + (fields[DELAY].column != FW_NO_COLUMN);
-    if (status != FW_OK || found == FIELDS) return status;
+    if (status != FW_OK || found == NEEDED_FIELDS) return status;
 
     bool headerless = !table->names.count || (table->layout.header_is_comment && !found);
-    if (headerless && table->layout.row_numbers <= FIELDS) {
+    if (headerless && table->layout.row_numbers <= NEEDED_FIELDS &&
+        fields[BACK_DELAY].column == FW_NO_COLUMN) {
         fields[TIME].column = 0;
         fields[DELAY].column = 1;
         return FW_OK;
@@ -56,51 +65,81 @@ static fw_status find_fields(const fw_table *table, field fields[FIELDS])
                        "delay_ms in a header (halve round trips first)");
 }
 
-static fw_status read_rows(fw_table *table, fw_net_trace *trace)
+static fw_status read_rows(fw_table *table, fw_net_trace ways[2])
 {
     field fields[FIELDS];
     fw_decimal first = {0};
     fw_status status = find_fields(table, fields);
+    int used = fields[BACK_DELAY].column == FW_NO_COLUMN ? NEEDED_FIELDS : FIELDS;
     while (status == FW_OK && (status = fw_table_next(table)) == FW_OK) {
         fw_decimal numbers[FIELDS];
         double values[FIELDS];
-        for (int i = 0; i < FIELDS; i++) {
+        for (int i = 0; i < used; i++) {
             status = fw_table_number(table, fields[i].column, &numbers[i], &values[i]);
             if (status != FW_OK) return status;
         }
-        if (!trace->row_count) first = numbers[TIME];
-        status = fw_trace_add(trace, table->lines, table->line,
-                              fw_decimal_minus(numbers[TIME], first) * fields[TIME].ns_per_unit,
-                              values[DELAY] * fields[DELAY].ns_per_unit);
+        if (!ways[0].row_count) first = numbers[TIME];
+        double time_ns = fw_decimal_minus(numbers[TIME], first) * fields[TIME].ns_per_unit;
+        for (int i = DELAY; i < used && status == FW_OK; i++)
+            status = fw_trace_add(&ways[i - DELAY], table->lines, table->line, time_ns,
+                                  values[i] * fields[i].ns_per_unit);
     }
     return status == FW_ERR_EMPTY ? FW_OK : status;
 }
 
-static fw_status read_table(fw_lines *lines, fw_net_trace *trace)
+static fw_status read_any_form(fw_lines *lines, fw_net_trace ways[2])
 {
+    if (fw_irtt_json_detect(lines)) return fw_irtt_json_read(lines, ways);
+    if (fw_irtt_text_detect(lines)) return fw_irtt_text_read(lines, ways);
+    if (fw_ping_detect(lines)) return fw_ping_read(lines, &ways[0]);
     fw_table table;
     fw_status status = fw_table_open(&table, lines);
-    if (status == FW_OK) status = read_rows(&table, trace);
+    if (status == FW_OK) status = read_rows(&table, ways);
     fw_table_close(&table);
     return status;
 }
 
+/* The way back lies behind the last row, so that a trace is the same to hold whether or not it has one. */
+static fw_net_trace *way_back(const fw_net_trace *trace)
+{
+    return (void *)(trace->rows + trace->row_count);
+}
+
+static fw_status join_ways(const fw_lines *lines, fw_net_trace ways[2])
+{
+    size_t count = ways[0].row_count;
+    if (!count || ways[0].rows[count - 1].time_ns == 0)
+        return FW_BAD_LINE(lines, lines->number, "a trace needs at least two rows at different times");
+    fw_net_trace_row *rows = realloc(ways[0].rows, count * sizeof *rows + sizeof ways[1]);
+    if (!rows) return FW_OUT_OF_MEMORY(lines);
+    ways[0].rows = rows;
+    *way_back(&ways[0]) = ways[1];
+    return FW_OK;
+}
+
 fw_status fw_net_trace_load(const char *path, fw_net_trace *trace, fw_error *error)
 {
-    *trace = (fw_net_trace){0};
+    fw_net_trace ways[2] = {0};
     fw_lines lines;
     fw_status status = fw_lines_open(&lines, path, error);
-    if (status == FW_OK)
-        status = fw_ping_detect(&lines) ? fw_ping_read(&lines, trace) : read_table(&lines, trace);
-    if (status == FW_OK && (!trace->row_count || trace->rows[trace->row_count - 1].time_ns == 0))
-        status = FW_BAD_LINE(&lines, lines.number, "a trace needs at least two rows at different times");
+    if (status == FW_OK) status = fw_gunzip_start(&lines);
+    if (status == FW_OK) status = read_any_form(&lines, ways);
+    if (status == FW_OK) status = join_ways(&lines, ways);
+    fw_gunzip_end(&lines);
     fw_lines_close(&lines);
-    if (status != FW_OK) fw_net_trace_free(trace);
+    *trace = status == FW_OK ? ways[0] : (fw_net_trace){0};
+    for (int way = 0; way < 2 && status != FW_OK; way++) free(ways[way].rows);
     return status;
 }
 
 void fw_net_trace_free(fw_net_trace *trace)
 {
+    if (trace->rows) free(way_back(trace)->rows);
     free(trace->rows);
     *trace = (fw_net_trace){0};
+}
+
+const fw_net_trace *fw_net_trace_back(const fw_net_trace *trace)
+{
+    return trace->rows && way_back(trace)->rows ? way_back(trace) : NULL;
 }

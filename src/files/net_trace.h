@@ -18,4 +18,7 @@ typedef struct {
 fw_status fw_net_trace_load(const char *path, fw_net_trace *trace, fw_error *error);
 void fw_net_trace_free(fw_net_trace *trace);
 
+/* The other direction of a loaded trace, whose rows have the same times; NULL if its file has only one. */
+const fw_net_trace *fw_net_trace_back(const fw_net_trace *trace);
+
 #endif

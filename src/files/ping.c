@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "files/decimal.h"
-#include "files/layout.h"
 #include "files/trace_rows.h"
 
 #include <math.h>
@@ -22,16 +21,12 @@ typedef struct {
     reply *items;
     size_t count;
     fw_decimal first_stamp;
+    uint64_t transmitted; /* by the closing statistics; 0 without them */
 } replies;
 
 bool fw_ping_detect(const fw_lines *lines)
 {
-    fw_lines preview = fw_lines_preview(lines);
-    while (preview.number < 20 && fw_lines_next(&preview) == FW_OK) {
-        fw_span line = preview.line;
-        if (!fw_skip_comment_mark(&line) && fw_span_skip_past(&line, SEQUENCE_MARK)) return true;
-    }
-    return false;
+    return fw_trace_head_holds(lines, SEQUENCE_MARK) || fw_trace_head_holds(lines, " packets transmitted, ");
 }
 
 static bool number_between(fw_span line, const char *before, char after, fw_decimal *number)
@@ -71,6 +66,11 @@ static fw_status read_replies(fw_lines *lines, replies *all)
         fw_span line = fw_span_trim(lines->line);
         if (all->count && fw_span_skip(&line, "PING "))
             return FW_BAD_LINE(lines, lines->number, "a second run of ping starts here; keep one in a file");
+        fw_span rest = line, count;
+        fw_decimal number;
+        if (fw_span_split(&rest, ' ', &count) && rest.at && fw_span_skip(&rest, "packets transmitted") &&
+            fw_decimal_parse(count, 0, &number))
+            all->transmitted = number.digits;
         /* "Unreachable" and "no answer yet" have a number but no time. */
         if (!fw_span_skip_past(&line, SEQUENCE_MARK) || !fw_span_skip_past(&line, "time=")) continue;
         status = read_reply(lines, all);
@@ -85,6 +85,20 @@ static int by_sequence(const void *left, const void *right)
     const reply *a = left, *b = right;
     if (a->sequence != b->sequence) return a->sequence < b->sequence ? -1 : 1;
     return (a->line > b->line) - (a->line < b->line);
+}
+
+/* What was still on its way when ping was stopped is not lost. */
+static fw_status add_unanswered_end(const fw_lines *lines, const replies *all, reply last,
+                                    fw_net_trace *trace)
+{
+    double span_ns = last.sent_ns - all->items[0].sent_ns;
+    if (!all->transmitted || span_ns <= 0) return FW_OK;
+    double step_ns = span_ns / (double)(last.sequence - all->items[0].sequence);
+    double unanswered = (double)(fw_unwrap(all->transmitted, 16, last.sequence) - last.sequence);
+    fw_status status = FW_OK;
+    for (int64_t lost = 1; (double)lost < unanswered - 2 * last.delay_ns / step_ns && status == FW_OK; lost++)
+        status = fw_trace_add(trace, lines, lines->number, span_ns + step_ns * (double)lost, -1);
+    return status;
 }
 
 static fw_status add_rows(const fw_lines *lines, replies *all, fw_net_trace *trace)
@@ -112,7 +126,7 @@ static fw_status add_rows(const fw_lines *lines, replies *all, fw_net_trace *tra
             status = fw_trace_add(trace, lines, next.line, next.sent_ns - start_ns, next.delay_ns);
         last = next;
     }
-    return status;
+    return status == FW_OK ? add_unanswered_end(lines, all, last, trace) : status;
 }
 
 fw_status fw_ping_read(fw_lines *lines, fw_net_trace *trace)
@@ -120,8 +134,9 @@ fw_status fw_ping_read(fw_lines *lines, fw_net_trace *trace)
     replies all = {0};
     fw_status status = read_replies(lines, &all);
     if (status == FW_OK)
-        status =
-            all.count ? add_rows(lines, &all, trace) : FW_BAD_LINE(lines, lines->number, "ping got no reply");
+        status = all.count ? add_rows(lines, &all, trace)
+                           : FW_BAD_LINE(lines, lines->number,
+                                         "ping printed no reply with a time; it got none, or ran with -q");
     free(all.items);
     return status;
 }

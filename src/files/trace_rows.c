@@ -2,8 +2,10 @@
 
 #include "base/numbers.h"
 #include "files/bounds.h"
+#include "files/layout.h"
 
 #define MAX_DELAY_S 60
+#define HEAD_LINES 20
 
 fw_status fw_trace_add(fw_net_trace *trace, const fw_lines *lines, size_t line, double time_ns,
                        double delay_ns)
@@ -30,4 +32,14 @@ fw_status fw_trace_add(fw_net_trace *trace, const fw_lines *lines, size_t line, 
     trace->rows = rows;
     rows[trace->row_count++] = (fw_net_trace_row){fw_round(time_ns), delay_ns < 0 ? -1 : fw_round(delay_ns)};
     return FW_OK;
+}
+
+bool fw_trace_head_holds(const fw_lines *lines, const char *mark)
+{
+    fw_lines preview = fw_lines_preview(lines);
+    while (preview.number < HEAD_LINES && fw_lines_next(&preview) == FW_OK) {
+        fw_span line = preview.line;
+        if (!fw_skip_comment_mark(&line) && fw_span_skip_past(&line, mark)) return true;
+    }
+    return false;
 }

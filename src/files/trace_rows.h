@@ -9,4 +9,7 @@
 fw_status fw_trace_add(fw_net_trace *trace, const fw_lines *lines, size_t line, double time_ns,
                        double delay_ns);
 
+/* Whether one of the first lines, other than a comment, holds `mark`. Leaves lines where it is. */
+bool fw_trace_head_holds(const fw_lines *lines, const char *mark);
+
 #endif

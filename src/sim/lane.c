@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 enum { MOST_BYTES_HELD = 64 << 20 };
+/* Packets that a stall released together seem to overtake each other by less. */
+static const int64_t LEAST_OVERTAKING_NS = FW_US(100);
 
 void fw_lane_init(fw_lane *lane, const fw_lane_def *def, uint64_t seed)
 {
@@ -62,15 +64,21 @@ fw_flight *fw_lane_take(fw_lane *lane, int64_t now_ns)
     return taken;
 }
 
-static int64_t traced_delay(const fw_net_trace *trace, int64_t now_ns)
+static int64_t traced_delay(fw_lane *lane, int64_t run_ns, bool *overtakes)
 {
-    int64_t at_ns = now_ns % trace->rows[trace->row_count - 1].time_ns;
+    const fw_net_trace *trace = lane->def.trace;
+    int64_t now_ns = lane->def.trace_from_ns + run_ns,
+            at_ns = now_ns % trace->rows[trace->row_count - 1].time_ns;
     size_t low = 0, high = trace->row_count - 1;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
         *(trace->rows[middle].time_ns <= at_ns ? &low : &high) = middle;
     }
-    return trace->rows[low].delay_ns;
+    fw_net_trace_row row = trace->rows[low];
+    int64_t due_ns = now_ns - at_ns + row.time_ns + row.delay_ns;
+    *overtakes = lane->def.trace_overtakes && due_ns < lane->recorded_due_ns - LEAST_OVERTAKING_NS;
+    lane->recorded_due_ns = fw_max(lane->recorded_due_ns, due_ns);
+    return row.delay_ns;
 }
 
 int64_t fw_lane_pass_bottleneck(fw_lane *lane, int64_t now_ns, size_t size)
@@ -87,12 +95,13 @@ static bool chance(fw_lane *lane, double share)
     return share > 0 && fw_random_share(&lane->random) < share;
 }
 
-static int64_t arrival(fw_lane *lane, int64_t left_ns)
+static int64_t arrival(fw_lane *lane, int64_t left_ns, bool overtakes)
 {
     const fw_lane_def *def = &lane->def;
     int64_t jitter_ns = fw_round((double)def->jitter_ns * fw_random_between(&lane->random, -1, 1));
     int64_t due_ns =
         left_ns + fw_max(def->delay_ns + jitter_ns, 0) + (chance(lane, def->spike) ? def->spike_ns : 0);
+    if (overtakes) return due_ns;
     return lane->last_due_ns = def->keep_order || def->trace ? fw_max(due_ns, lane->last_due_ns) : due_ns;
 }
 
@@ -102,15 +111,16 @@ static bool carry(fw_lane *lane, int64_t now_ns, fw_flight *flight, const uint8_
     if (now_ns >= def->outage_at_ns && now_ns - def->outage_at_ns < def->outage_ns) return false;
     int64_t left_ns =
         fw_lane_pass_bottleneck(lane->bottleneck ? lane->bottleneck : lane, now_ns, flight->size);
-    int64_t traced_ns = def->trace ? traced_delay(def->trace, def->trace_from_ns + now_ns) : 0;
+    bool overtakes = false;
+    int64_t traced_ns = def->trace ? traced_delay(lane, now_ns, &overtakes) : 0;
     if (left_ns < 0 || traced_ns < 0) return false;
     lane->lost_last = chance(lane, lane->lost_last && def->bursts ? def->loss_after_loss : def->loss);
     if (lane->lost_last) return false;
 
-    flight->due_ns = arrival(lane, left_ns + traced_ns);
+    flight->due_ns = arrival(lane, left_ns + traced_ns, overtakes);
     if (!hold(lane, flight, bytes)) return false;
     if (chance(lane, def->duplicate)) {
-        flight->due_ns = arrival(lane, left_ns + traced_ns);
+        flight->due_ns = arrival(lane, left_ns + traced_ns, overtakes);
         lane->duplicated += hold(lane, flight, bytes);
     }
     return true;

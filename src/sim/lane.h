@@ -25,6 +25,7 @@ typedef struct {
     int64_t outage_at_ns, outage_ns;
     const fw_net_trace *trace; /* adds its delays and losses, over and over, and keeps order */
     int64_t trace_from_ns;     /* where in it the run starts */
+    bool trace_overtakes;      /* a packet leaves that order where the recorded one did */
 } fw_lane_def;
 
 typedef struct {
@@ -41,7 +42,8 @@ typedef struct fw_lane {
     fw_random random;
     bool lost_last;
     int64_t busy_until_ns, last_due_ns;
-    fw_flight **flights; /* a heap, soonest first */
+    int64_t recorded_due_ns; /* the latest arrival of the rows that have been played, in the trace's time */
+    fw_flight **flights;     /* a heap, soonest first */
     size_t count, capacity, bytes_held;
     uint64_t offered, offered_bytes, dropped, duplicated;
 } fw_lane;
