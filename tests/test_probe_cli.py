@@ -1,0 +1,63 @@
+"""`feelwire probe` on real sockets. A busy machine only adds delay, so the upper bounds are loose."""
+
+import json
+import signal
+import time
+import unittest
+
+from commands import Commands, free_port
+
+
+class Probe(Commands):
+    def test_through_impair_it_recovers_what_was_set(self):
+        listener, address = self.serve("probe", "--key-file", "key", "--out", "far.csv")
+        _, proxy = self.serve("impair", "--to", address, "--delay", 50, "--jitter", 10, "--loss", 0.2)
+        (self.folder / "near.csv").write_text("older\n" * 10000)
+        words = self.run_command("probe", proxy, "--key-file", "key", "--seconds", 0.4, "--hz", 2000,
+                                 "--out", "near.csv", "--overwrite")
+        for part in ("Hand to hand", "N/m", "--architecture shared", "--hold-delay", "--net-trace near.csv"):
+            self.assertIn(part, words)
+
+        found = json.loads(self.finish(listener))
+        self.assertEqual((found["ending"], found["packets"]), ("complete", 800))
+        for way in found["forward"], found["back"]:
+            self.assertTrue(39 < way["least_ms"] < 45 and 48 < way["delay_ms"] < 80 and way["jitter_ms"] > 9, way)
+            self.assertAlmostEqual(way["loss"], 0.2, delta=0.06)
+        self.assertEqual((self.folder / "near.csv").read_text(), (self.folder / "far.csv").read_text())
+        for options in ["--net-trace", "near.csv"], found["forward"]["options"].split():
+            self.run_command("impair", "--listen", "127.0.0.1:0", "--to", address, "--seconds", 0.001, *options)
+
+    def test_an_interrupted_probe_saves_a_trace_that_each_direction_follows(self):
+        (self.folder / "path.csv").write_text("seconds,delay_ms,back_delay_ms\n0,5,5\n0.016,5,-1\n0.02,5,5\n")
+        listener, address = self.serve("probe", "--key-file", "key", "--out", "saved.csv")
+        _, proxy = self.serve("impair", "--to", address, "--net-trace", "path.csv")
+        caller = self.start("probe", "--to", proxy, "--key-file", "key", "--seconds", 600, "--json")
+        self.assertIn("measuring", caller.stderr.readline())
+        time.sleep(0.2)
+        caller.send_signal(signal.SIGINT)
+        found = json.loads(self.finish(caller))
+        self.assertEqual(found["ending"], "stopped")
+        self.assertGreater(found["back"]["loss"], 2 * found["forward"]["loss"])
+        self.assertEqual(json.loads(self.finish(listener))["back"], found["back"])
+        self.assertEqual(len((self.folder / "saved.csv").read_text().splitlines()), 1 + found["packets"])
+
+    def test_refusals_name_their_cause_and_leave_files_alone(self):
+        _, address = self.serve("probe", "--key-file", "other")
+        _, stream = self.serve("recv", "--key-file", "key")
+        (self.folder / "old.csv").write_text("precious")
+        for words, code, cause in (
+            ([], 2, "either --listen"),
+            (["--listen", "127.0.0.1:0", "--seconds", 5], 2, "for the end that calls"),
+            ([address, "--out", "old.csv"], 2, "add --overwrite"),
+            ([address, "--out", "key", "--overwrite"], 2, "would overwrite"),
+            ([address, "--out", "old.csv", "--overwrite"], 1, "another key"),
+            ([stream, "--out", "new.csv"], 1, "is not a probe"),
+            ([f"127.0.0.1:{free_port()}", "--wait", 0.1], 1, "listening"),
+        ):
+            self.assertIn(cause, self.run_command("probe", "--key-file", "key", *words, code=code))
+        self.assertEqual((self.folder / "old.csv").read_text(), "precious")
+        self.assertFalse((self.folder / "new.csv").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
