@@ -351,7 +351,7 @@ static void gaps_are_flagged(void **state)
     record_study(true);
     export("a.mcap", 0);
     assert_holds("said", "1 gap of 1.300 s");
-    assert_holds("out/report.html", "<rect class='gap' x='710'");
+    assert_holds("out/report.html", "<rect class='gap' x='730'");
     assert_column("gaps", "cause", "full_disk");
     assert_column("device", "time_s", "0|1|2|3|4|5|6|8|9|10");
     assert_column("device", "after_gap", "0|0|0|0|0|0|0|1|0|0");
@@ -422,7 +422,7 @@ static void a_peak_of_one_tick_is_plotted(void **state)
     end(&ann);
     export("a.mcap --streams report", 0);
     /* From the foot of the plot to its top, in the middle. */
-    assert_holds("out/report.html", "L589 118.0L590 118.0V8.0L591 118.0");
+    assert_holds("out/report.html", "L609 118.0L610 118.0V8.0L611 118.0");
 }
 
 int main(void)

@@ -43,7 +43,7 @@ int64_t cli_inputs_date(cli_inputs *inputs, size_t input, const fw_note *note)
 
 fw_status cli_input_next(cli_input *input, const fw_note **note, fw_error *error)
 {
-    if (cli_stopping()) return FW_FAIL(error, FW_ERR_SYSTEM, "interrupted, so nothing is exported");
+    if (cli_stopping()) return FW_FAIL(error, FW_ERR_SYSTEM, "interrupted");
     fw_status status = fw_recording_next(input->recording, note, error);
     if (status != FW_OK) *note = NULL;
     return status == FW_ERR_EMPTY ? FW_OK : status;
@@ -184,10 +184,11 @@ static fw_status align(cli_inputs *inputs, fw_error *error)
     return status;
 }
 
-static fw_status find_end(cli_inputs *inputs, size_t input, fw_error *error)
+static fw_status find_ends(cli_inputs *inputs, size_t input, fw_error *error)
 {
     cli_input *own = &inputs->items[input];
     own->offset_ns = own->first_offset_ns;
+    own->start_ns = fw_min(own->facts->start_ns + own->offset_ns, MOST_LENGTH_NS);
     fw_status status = FW_OK;
     if (inputs->count > 1) {
         fw_recording_seek(own->recording, own->facts->end_ns, ~(1u << FW_NOTE_MARKER));
@@ -234,7 +235,7 @@ fw_status cli_inputs_open(cli_inputs *inputs, const char *const *paths, size_t c
             fw_min(inputs->room_start_ns, input->facts->start_ns + input->first_offset_ns);
     for (size_t i = 0; i < count && status == FW_OK; i++) {
         inputs->items[i].first_offset_ns -= inputs->room_start_ns;
-        status = find_end(inputs, i, error);
+        status = find_ends(inputs, i, error);
         inputs->length_ns = fw_max(inputs->length_ns, inputs->items[i].end_ns);
     }
     return status;

@@ -16,7 +16,7 @@ typedef struct {
     bool unix_clock;
     /* The shared time less log_ns: at the start, and as of the latest note. */
     int64_t first_offset_ns, offset_ns;
-    int64_t end_ns; /* in shared time */
+    int64_t start_ns, end_ns; /* in shared time */
 } cli_input;
 
 typedef struct {

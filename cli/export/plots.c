@@ -6,9 +6,9 @@
 
 /* A slice is one unit wide. */
 enum {
-    LEFT = 90,
+    LEFT = 110,
     RIGHT = LEFT + CLI_SLICES,
-    WIDTH = RIGHT + 20,
+    WIDTH = RIGHT + 24,
     TOP = 8,
     HEIGHT = 110,
     LANE = 20,
@@ -22,32 +22,33 @@ typedef struct {
     const char *label;
     cli_signal signal;
     size_t colour;
-    double width; /* one that a later line may hide is wider */
+    double width; /* one that a later line may hide is wider, and paler */
 } line;
 
 typedef struct {
     const char *title, *about;
     bool from_zero;
-    line lines[3];
+    line lines[4];
 } plot;
 
 static const plot FORCE = {
-    "Force", "magnitude, N", true, {{"asked", CLI_ASKED, 4, 3}, {"given", CLI_FORCE, 0, 1.2}}};
+    "Force", "magnitude, N", true, {{"asked", CLI_ASKED, 4, 5}, {"given", CLI_FORCE, 0, 1.2}}};
 static const plot STREAM_FORCE = {"Force", "magnitude, N", true, {{"force", CLI_FORCE, 0, 1.2}}};
 static const plot POSITION = {
     "Position", "mm", false, {{"x", CLI_X, 1, 1.2}, {"y", CLI_Y, 2, 1.2}, {"z", CLI_Z, 0, 1.2}}};
 static const plot DELAY = {"Delay",
                            "ms",
                            true,
-                           {{"held", CLI_HOLD, 4, 4},
-                            {"true age of the far data", CLI_AGE, 0, 1.2},
+                           {{"held", CLI_HOLD, 4, 6},
+                            {"age of far hands", CLI_HAND_AGE, 3, 1.2},
+                            {"true age of what is felt", CLI_AGE, 0, 1.2},
                             {"path, inward", CLI_PATH_DELAY, 2, 1.2}}};
 static const plot LOSS = {
-    "Loss", "% of packets", true, {{"inward", CLI_LOSS_IN, 6, 3}, {"outward", CLI_LOSS_OUT, 1, 1.2}}};
+    "Loss", "% of packets", true, {{"inward", CLI_LOSS_IN, 6, 4}, {"outward", CLI_LOSS_OUT, 1, 1.2}}};
 static const plot TRAFFIC = {"Traffic",
                              "kbit/s, with IP and UDP headers",
                              true,
-                             {{"received", CLI_TRAFFIC_IN, 6, 3}, {"sent", CLI_TRAFFIC_OUT, 1, 1.2}}};
+                             {{"received", CLI_TRAFFIC_IN, 6, 4}, {"sent", CLI_TRAFFIC_OUT, 1, 1.2}}};
 
 typedef struct {
     const cli_traces *traces;
@@ -80,6 +81,7 @@ static void begin(const canvas *self, const char *title, const char *about, int 
     cli_axis time = cli_make_axis(from_s, to_s, 16, LEFT, RIGHT);
     time.low = from_s, time.high = to_s;
     cli_print_grid(&time, true, TOP, bottom + 3, self->to);
+    cli_print_label(LEFT - 40, bottom + 17, "end", "time, s", self->to);
 
     const cli_stretches *stretches = self->trials->stretches;
     for (size_t i = 1; i < stretches->count; i++)
@@ -109,22 +111,32 @@ static bool take_in(const canvas *self, cli_signal signal, double *low, double *
     return known;
 }
 
-static void print_line(const canvas *self, const line *def, const cli_axis *up)
+static void trace_line(const canvas *self, cli_signal signal, const cli_axis *up, bool only_starts)
 {
-    fprintf(self->to, "<path class='line' stroke='%s' stroke-width='%g' d='", cli_colour(def->colour),
-            def->width);
     double bridged = 1 + (double)BRIDGED_NS * self->traces->slices_per_ns, last = -INFINITY, y = 0;
     for (size_t i = 0; i < CLI_SLICES; i++) {
-        const cli_range *range = cli_range_of(self->trace, self->source, def->signal, i);
+        const cli_range *range = cli_range_of(self->trace, self->source, signal, i);
         if (!range->known && self->trace->slices[0][i].in_gap) last = -INFINITY;
         if (!range->known) continue;
         double low = cli_place(up, range->low), high = cli_place(up, range->high);
         bool joined = (double)i - last <= bridged, rising = fabs(y - low) < fabs(y - high);
-        fprintf(self->to, "%c%zu %.1f", joined ? 'L' : 'M', LEFT + i, rising ? low : high);
         y = rising ? high : low, last = (double)i;
-        if (!joined || low - high >= 0.1) fprintf(self->to, "V%.1f", y);
+        if (joined && only_starts) continue;
+        fprintf(self->to, "%c%zu %.1f", joined ? 'L' : 'M', LEFT + i, rising ? low : high);
+        if (only_starts) fputs("h0", self->to);
+        else if (low - high >= 0.1) fprintf(self->to, "V%.1f", y);
     }
-    fputs("'/>", self->to);
+}
+
+/* A dot where each piece starts, since a piece of one tick has no length. */
+static void print_line(const canvas *self, const line *def, const cli_axis *up)
+{
+    fprintf(self->to, "<g class='line%s' stroke='%s'><path stroke-width='%g' d='",
+            def->width > 2 ? " pale" : "", cli_colour(def->colour), def->width);
+    trace_line(self, def->signal, up, false);
+    fputs("'/><path stroke-width='4' d='", self->to);
+    trace_line(self, def->signal, up, true);
+    fputs("'/></g>", self->to);
 }
 
 static void print_plot(const canvas *self, const plot *def, const char *of)
@@ -210,7 +222,7 @@ static void print_markers(const canvas *self)
     begin(self, "Markers", "the value that each has", TOP + lanes * LANE);
     for (int lane = 0; lane < lanes; lane++) {
         int top = TOP + lane * LANE;
-        cli_print_label(LEFT - 6, top + LANE - 6, "end", shorten(markers->names[lane], LEFT + 2).text,
+        cli_print_label(LEFT - 6, top + LANE - 6, "end", shorten(markers->names[lane], LEFT - 12).text,
                         self->to);
         const cli_marker *last = NULL;
         for (const cli_marker *marker = markers->items; marker < markers->items + markers->count; marker++) {

@@ -10,7 +10,7 @@ static const char STYLE[] =
     "body{max-width:74rem}figure{margin-top:.7rem;position:relative;break-inside:avoid}figcaption{margin:0}"
     "figcaption br{display:none}figcaption b{margin-right:.6rem}svg{display:block}"
     "@media(min-width:50rem){.key{position:absolute;top:0;right:0}}"
-    ".line{fill:none;stroke-linejoin:round;stroke-linecap:round}.grid{stroke:#e8e8e8}"
+    ".line{fill:none;stroke-linejoin:round;stroke-linecap:round}.pale{opacity:.5}.grid{stroke:#e8e8e8}"
     ".trial{stroke:#777;stroke-dasharray:3 3}.omitted{fill:#f0f0f0}.gap{fill:#f3b5ad;stroke:#f3b5ad}"
     ".value{fill:#dce9f4;stroke:#7fa8c9}.caveat{background:#fbe3e0;padding:.4rem .7rem}"
     "td,th{padding:.15rem .45rem}th{vertical-align:bottom;font-size:13px}.whole{font-weight:600}"

@@ -6,8 +6,8 @@
 #include "tape/note.h"
 
 #define CLI_REPORT_KINDS                                                                                     \
-    (1u << FW_NOTE_DEVICE | 1u << FW_NOTE_PLAYED | 1u << FW_NOTE_SENT | 1u << FW_NOTE_PATH |                 \
-     1u << FW_NOTE_TRAFFIC)
+    (1u << FW_NOTE_DEVICE | 1u << FW_NOTE_HAND | 1u << FW_NOTE_PLAYED | 1u << FW_NOTE_SENT |                 \
+     1u << FW_NOTE_PATH | 1u << FW_NOTE_TRAFFIC)
 
 typedef enum { CLI_OF_DEVICE, CLI_OF_PLAYED, CLI_OF_SENT, CLI_TICK_SOURCES } cli_tick_source;
 

@@ -58,6 +58,7 @@ void cli_traces_take(cli_traces *traces, const cli_row *row, const cli_tick *tic
     cli_slice *slice =
         &traces->sites[row->site].slices[tick ? tick->source : 0][cli_slice_at(traces, row->at_ns)];
     if (tick) take_tick(slice, tick);
+    else if (note->kind == FW_NOTE_HAND) widen(slice, CLI_HAND_AGE, note->hand.far.age_ms);
     else if (note->kind == FW_NOTE_GAP) take_gap(traces, row);
     else if (note->kind == FW_NOTE_PATH && note->path.way != FW_WAY_NONE) {
         widen(slice, CLI_PATH_DELAY, note->path.in.delay_ms);

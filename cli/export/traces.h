@@ -18,6 +18,7 @@ typedef enum {
     CLI_HOLD,
     CLI_AGE,
     CLI_PATH_DELAY,
+    CLI_HAND_AGE,
     CLI_LOSS_IN,
     CLI_LOSS_OUT,
     CLI_TRAFFIC_IN,

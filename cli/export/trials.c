@@ -52,7 +52,7 @@ fw_status cli_trials_open(cli_trials *trials, fw_error *error)
     if (!(trials->sites = calloc(inputs->site_count, sizeof *trials->sites))) return CLI_NO_MEMORY(error);
     for (size_t i = 0; i < inputs->site_count; i++) {
         const cli_input *input = &inputs->items[inputs->sites[i].input];
-        cli_stretch time = {input->facts->start_ns + input->first_offset_ns, input->end_ns + 1};
+        cli_stretch time = {input->start_ns, input->end_ns + 1};
         trials->sites[i].whole = make_trial(NULL, time);
         if (!list_trials(trials, &trials->sites[i], inputs->sites[i].input)) return CLI_NO_MEMORY(error);
     }
