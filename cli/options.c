@@ -73,7 +73,7 @@ static bool complete(const cli_syntax *syntax, int operands, char **words)
         cli_say("it takes at most %zu files", syntax->most_operands);
         return false;
     }
-    if (syntax->operand_count && operands > 0) *syntax->operand_count = (size_t)(wanted = operands);
+    if (syntax->operand_count && wanted && operands > 0) *syntax->operand_count = (size_t)(wanted = operands);
     if (operands != wanted) {
         if (operands < wanted) cli_say("a file is missing");
         else cli_say("unexpected '%s'", words[wanted]);

@@ -414,6 +414,34 @@ static void strangers_are_not_merged(void **state)
     assert_column("path", "site", "Ann|Bob|Eve|Bob");
 }
 
+static void lost_markers_are_told_of_in_any_range(void **state)
+{
+    (void)state;
+    site ann = begin("a.mcap", "Ann", ANN, 0);
+    mark(&ann, 0, 0, "trial", "1");
+    for (int64_t ms = 0; ms <= 9000; ms += 500) tick(&ann, ms, 0);
+    end(&ann);
+    FILE *file = fopen("a.mcap", "r+b");
+    assert_non_null(file);
+    for (uint32_t last = 0; last != 0x28b52ffd && !feof(file);)
+        last = last << 8 | (uint8_t)fgetc(file); /* zstd's magic */
+    assert_int_equal(fseek(file, 12, SEEK_CUR), 0);
+    fputs("damage", file);
+    fclose(file);
+    export("a.mcap --from 8", 0);
+    assert_column("gaps", "cause", "");
+    assert_holds("said", "may have held markers");
+}
+
+static void a_recording_of_nothing_is_exported(void **state)
+{
+    (void)state;
+    site ann = begin("a.mcap", "Ann", ANN, 0);
+    end(&ann);
+    export("a.mcap", 0);
+    assert_holds("out/report.html", "<h2>Ann</h2>");
+}
+
 static void a_peak_of_one_tick_is_plotted(void **state)
 {
     (void)state;
@@ -439,6 +467,8 @@ int main(void)
         IN_FOLDER(gaps_are_flagged),
         IN_FOLDER(sites_are_merged_on_room_time),
         IN_FOLDER(strangers_are_not_merged),
+        IN_FOLDER(lost_markers_are_told_of_in_any_range),
+        IN_FOLDER(a_recording_of_nothing_is_exported),
         IN_FOLDER(a_peak_of_one_tick_is_plotted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

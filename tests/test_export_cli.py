@@ -84,6 +84,15 @@ class Export(Commands):
         self.assertGreater(cut["device.csv"].count(b"\n"), 100)
         self.assertTrue(self.files()["device.csv"].startswith(cut["device.csv"]))
 
+    def test_damage_is_a_gap(self):
+        self.record()
+        damaged = bytearray((self.folder / "run.mcap").read_bytes())
+        damaged[damaged.index(b"\x28\xb5\x2f\xfd") + 20] ^= 0xff  # in the first chunk, which is packed with zstd
+        (self.folder / "run.mcap").write_bytes(damaged)
+        self.export()
+        self.assertEqual([row["cause"] for row in self.rows("gaps")], ["damage"])
+        self.assertEqual(sum(int(row["after_gap"]) for row in self.rows("device")), 2)
+
     def test_nothing_is_overwritten_or_mixed_unasked(self):
         self.record()
         self.export()

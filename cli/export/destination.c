@@ -86,6 +86,9 @@ fw_status cli_destination_open(cli_destination *out, const char *const *inputs, 
         if (cli_is_precious(path, inputs, count))
             return FW_FAIL(error, FW_ERR_FILE,
                            "the export would overwrite its own input %s; choose another folder", path);
+        struct stat facts;
+        if (lstat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
+            return FW_FAIL(error, FW_ERR_FILE, "%s is a folder, under a name that an export uses", path);
         if (!used && !out->overwrite && is_exported(name))
             used =
                 FW_FAIL(error, FW_ERR_FILE,

@@ -84,6 +84,7 @@ static fw_status prepare(export *self, fw_error *error)
     fw_status status = choose_streams(self, error);
     if (status == FW_OK) status = cli_inputs_open(&self->inputs, self->paths, self->path_count, error);
     if (status == FW_OK) status = cli_markers_read(&self->markers, &self->inputs, error);
+    for (size_t i = 0; i < self->inputs.count; i++) self->gaps[i].among_markers = self->markers.damaged[i];
     if (status == FW_OK) status = choose_stretches(self, error);
     if (status == FW_OK && self->trial_marker)
         status = cli_markers_require(&self->markers, fw_span_of(self->trial_marker), error);

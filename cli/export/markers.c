@@ -15,7 +15,10 @@ static fw_status take(void *user, size_t input, const fw_note *note, fw_error *e
 {
     reading *self = user;
     cli_markers *markers = self->markers;
-    if (note->repeated) return FW_OK;
+    if (note->kind == FW_NOTE_GAP) {
+        markers->damaged[input] |= note->gap.cause == FW_GAP_DAMAGE;
+        return FW_OK;
+    }
     cli_marker *items = cli_grown(markers->items, markers->count, sizeof *items);
     if (items) markers->items = items;
     char *value = items ? strndup(note->tail_size ? note->tail : "", note->tail_size) : NULL;
@@ -93,7 +96,8 @@ fw_status cli_markers_read(cli_markers *markers, cli_inputs *inputs, fw_error *e
 {
     fw_status status = FW_OK;
     for (size_t i = 0; i < inputs->count && status == FW_OK; i++)
-        status = cli_inputs_scan(inputs, i, 1u << FW_NOTE_MARKER, take, &(reading){markers, inputs}, error);
+        status = cli_inputs_scan(inputs, i, 1u << FW_NOTE_MARKER | 1u << FW_NOTE_GAP, take,
+                                 &(reading){markers, inputs}, error);
     if (status != FW_OK || markers->count == 0) return status;
     merge_copies(markers);
     list_names(markers);

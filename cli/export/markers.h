@@ -23,6 +23,7 @@ typedef struct {
     const char *names[CLI_MOST_MARKER_NAMES]; /* in the order of their first use */
     size_t name_count;
     bool too_many_names;
+    bool damaged[CLI_MOST_INPUTS]; /* an input cannot be read where it may hold some */
 } cli_markers;
 
 /* Fills a zeroed `markers`. Either way cli_markers_free() is due. */

@@ -20,14 +20,20 @@ static const char STYLE[] =
 cli_caveat cli_caveat_of(const cli_input *input, cli_gaps gaps)
 {
     cli_caveat caveat = {""};
+    char *text = caveat.text;
     if (!input->facts->finished)
-        fw_text_append(caveat.text, sizeof caveat.text,
-                       " is unfinished: it was not closed, and ends at %.3f s%s", fw_seconds(input->end_ns),
-                       gaps.count ? ". It" : "");
+        fw_text_append(text, sizeof caveat, " is unfinished: it was not closed, and ends at %.3f s",
+                       fw_seconds(input->end_ns));
     if (gaps.count)
-        fw_text_append(caveat.text, sizeof caveat.text,
-                       " has %" PRIu64 " gap%s of %.3f s in all, in which rows are missing; see gaps.csv",
-                       gaps.count, gaps.count > 1 ? "s" : "", fw_seconds(gaps.missing_ns));
+        fw_text_append(text, sizeof caveat,
+                       "%s has %" PRIu64 " gap%s of %.3f s in all, in which rows are missing; see gaps.csv",
+                       *text ? ". It" : "", gaps.count, gaps.count > 1 ? "s" : "",
+                       fw_seconds(gaps.missing_ns));
+    if (gaps.among_markers)
+        fw_text_append(
+            text, sizeof caveat,
+            "%s is damaged where it may have held markers, so their columns may be wrong from there on",
+            *text ? ". It" : "");
     return caveat;
 }
 

@@ -7,11 +7,12 @@
 typedef struct {
     uint64_t count;
     int64_t missing_ns;
+    bool among_markers; /* whether or not in what is exported */
 } cli_gaps;
 
-/* What a reader must be told of an input: that it was not closed, or has gaps. Empty if neither. */
+/* What a reader must be told of an input: that it is not whole, and how. Otherwise empty. */
 typedef struct {
-    char text[256];
+    char text[384];
 } cli_caveat;
 cli_caveat cli_caveat_of(const cli_input *input, cli_gaps gaps);
 
