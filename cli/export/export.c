@@ -1,4 +1,5 @@
 /* `feelwire export`: the options, and the one pass that feeds every file. */
+#include "export/films.h"
 #include "export/report.h"
 #include "export/settings.h"
 #include "export/streams.h"
@@ -15,7 +16,7 @@ typedef struct {
     const char *paths[CLI_MOST_INPUTS], *marker, *wanted_list, *trial_marker;
     size_t path_count;
     double from_s, to_s;
-    bool json;
+    bool video, json;
 
     uint32_t wanted;
     cli_inputs inputs;
@@ -146,20 +147,25 @@ static void write_summaries(export *self)
     cli_report_write(&self->traces, &self->trials, self->gaps, &settings, &self->out);
 }
 
+static void tell_caveats(const export *self)
+{
+    for (size_t i = 0; i < self->inputs.count; i++) {
+        cli_caveat caveat = cli_caveat_of(&self->inputs.items[i], self->gaps[i]);
+        if (*caveat.text) cli_say("%s%s", self->inputs.items[i].path, caveat.text);
+    }
+    if (self->markers.too_many_names)
+        cli_say("only the first %d names of markers are columns; %s has all", CLI_MOST_MARKER_NAMES,
+                cli_stream_file(FW_NOTE_MARKER).text);
+}
+
 static void summarise(const export *self)
 {
     cli_gaps all = {0};
     bool finished = true;
     for (size_t i = 0; i < self->inputs.count; i++) {
-        const cli_input *input = &self->inputs.items[i];
-        cli_caveat caveat = cli_caveat_of(input, self->gaps[i]);
-        if (*caveat.text) cli_say("%s%s", input->path, caveat.text);
         all.count += self->gaps[i].count, all.missing_ns += self->gaps[i].missing_ns;
-        finished &= input->facts->finished;
+        finished &= self->inputs.items[i].facts->finished;
     }
-    if (self->markers.too_many_names)
-        cli_say("only the first %d names of markers are columns; %s has all", CLI_MOST_MARKER_NAMES,
-                cli_stream_file(FW_NOTE_MARKER).text);
     json_t *figures = json_object();
     cli_count(figures, "sites", self->inputs.site_count);
     cli_figure(figures, "seconds",
@@ -181,6 +187,11 @@ static fw_status run(export *self, fw_error *error)
     if (status != FW_OK) return status;
     write_summaries(self);
     status = cli_destination_publish(&self->out, error);
+    if (status != FW_OK) return status;
+    tell_caveats(self);
+    if (self->video &&
+        (status = cli_films_write(&self->inputs, &self->stretches, &self->out, error)) != FW_OK)
+        fw_text_append(error->message, sizeof error->message, "; all but the video is in %s", self->out.path);
     if (status == FW_OK) summarise(self);
     return status;
 }
@@ -188,12 +199,13 @@ static fw_status run(export *self, fw_error *error)
 int cli_export(int argc, char **argv)
 {
     static export self = {.to_s = NAN};
-    cli_syntax syntax = {.usage = "export FILE... --out FOLDER [OPTIONS]",
-                         .about = "Writes recordings as tidy CSV, TOAST's logs and an HTML report.\n"
-                                  "The recordings of several sites of one room are merged on room time.",
-                         .operand = self.paths,
-                         .operand_count = &self.path_count,
-                         .most_operands = CLI_MOST_INPUTS};
+    cli_syntax syntax = {
+        .usage = "export FILE... --out FOLDER [OPTIONS]",
+        .about = "Writes recordings as tidy CSV, TOAST's logs, an HTML report and, if asked, a video.\n"
+                 "The recordings of several sites of one room are merged on room time.",
+        .operand = self.paths,
+        .operand_count = &self.path_count,
+        .most_operands = CLI_MOST_INPUTS};
     const cli_option options[] = {
         {"out", "FOLDER", "where to write", .text = &self.out.path, .required = true},
         {"overwrite", NULL, "replace an earlier export in that folder", .flag = &self.out.overwrite},
@@ -204,6 +216,8 @@ int cli_export(int argc, char **argv)
          .text = &self.wanted_list},
         {"trials", "NAME", "the marker whose values are the report's trials (default trial, or start)",
          .text = &self.trial_marker},
+        {"video", NULL, "also film the first file's replay; it needs Chromium and ffmpeg",
+         .flag = &self.video},
     };
     for (size_t i = 0; i < FW_COUNT(options); i++) cli_add(&syntax, options[i]);
     cli_add_json_option(&syntax, &self.json);

@@ -1,0 +1,12 @@
+/* `--video`: a film of the first input for each stretch. */
+#ifndef CLI_EXPORT_FILMS_H
+#define CLI_EXPORT_FILMS_H
+
+#include "export/destination.h"
+#include "export/markers.h"
+
+/* Each gets its name as soon as it is whole. */
+fw_status cli_films_write(cli_inputs *inputs, const cli_stretches *stretches, cli_destination *out,
+                          fw_error *error);
+
+#endif
