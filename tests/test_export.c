@@ -313,8 +313,8 @@ static void markers_are_columns_and_recaps_are_left_out(void **state)
     assert_column("gaps", "seconds", "");
     assert_column("trials", "peak_force_n", "2|4|6|8|10");
     assert_column("trials", "seconds", "2|2|2|2|1");
-    assert_column("trials", "condition_at_start", "fast|slow|fast|slow|fast");
-    assert_column("trials", "answer_at_start", "|yes|yes|yes|yes");
+    assert_column("trials", "condition_mostly", "fast|slow|fast|slow|fast");
+    assert_column("trials", "answer_mostly", "|yes|yes|yes|yes");
     assert_column("trials", "answer_at_end", "yes|yes|yes|yes|yes");
     assert_holds("out/toast-1-traffic-out.csv", "time_s,bytes,datagrams\n0,50,0\n0.1,100,0\n");
 }
@@ -414,6 +414,23 @@ static void strangers_are_not_merged(void **state)
     assert_column("path", "site", "Ann|Bob|Eve|Bob");
 }
 
+static void a_condition_may_be_set_just_before_or_after_its_trial(void **state)
+{
+    (void)state;
+    site ann = begin("a.mcap", "Ann", ANN, 0);
+    mark(&ann, 0, 0, "block", "a"), mark(&ann, 1, 0, "hold", "50");
+    mark(&ann, 999, 0, "hold", "100"), mark(&ann, 1000, 0, "block", "b");
+    mark(&ann, 2000, 0, "block", "");
+    mark(&ann, 3000, 0, "block", "c"), mark(&ann, 3001, 0, "hold", "150");
+    tick(&ann, 2500, 1), tick(&ann, 4000, 1);
+    end(&ann);
+    export("a.mcap --trials block", 0);
+    assert_column("trials", "trial", "a|b|c");
+    assert_column("trials", "ticks", "0|0|1");
+    assert_column("trials", "hold_mostly", "50|100|150");
+    assert_column("trials", "hold_at_end", "100|100|150");
+}
+
 static void lost_markers_are_told_of_in_any_range(void **state)
 {
     (void)state;
@@ -446,11 +463,15 @@ static void a_peak_of_one_tick_is_plotted(void **state)
 {
     (void)state;
     site ann = begin("a.mcap", "Ann", ANN, 0);
-    for (int64_t ms = 0; ms <= 10000; ms++) tick(&ann, ms, ms == 5003 ? 10 : 0);
+    for (int64_t ms = 0; ms <= 10000; ms++)
+        put(&ann, ms,
+            (fw_note){.kind = FW_NOTE_DEVICE,
+                      .device = {.force_n.x = ms == 5003 ? 10 : 0, .far.age_ms = ms == 7 ? 900 : 50}});
     end(&ann);
     export("a.mcap --streams report", 0);
     /* From the foot of the plot to its top, in the middle. */
     assert_holds("out/report.html", "L609 118.0L610 118.0V8.0L611 118.0");
+    assert_holds("out/report.html", "as far as 900.0");
 }
 
 int main(void)
@@ -467,6 +488,7 @@ int main(void)
         IN_FOLDER(gaps_are_flagged),
         IN_FOLDER(sites_are_merged_on_room_time),
         IN_FOLDER(strangers_are_not_merged),
+        IN_FOLDER(a_condition_may_be_set_just_before_or_after_its_trial),
         IN_FOLDER(lost_markers_are_told_of_in_any_range),
         IN_FOLDER(a_recording_of_nothing_is_exported),
         IN_FOLDER(a_peak_of_one_tick_is_plotted),

@@ -115,6 +115,15 @@ class Export(Commands):
         shutil.copy(self.folder / "run.mcap", self.folder / "out/device.csv")
         self.assertIn("its own input", self.export("--overwrite", recording="out/device.csv", code=2))
 
+    def test_a_video_that_cannot_be_made_costs_nothing_else(self):
+        self.record()
+        environment = {name: value for name, value in os.environ.items() if name != "CHROMIUM"}
+        process = self.start("export", "run.mcap", "--out", "out", "--streams", "path", "--video",
+                             env={**environment, "PATH": str(self.folder)})
+        self.assertIn("all but the video is in out", process.communicate()[1])
+        self.assertNotEqual(process.returncode, 0)
+        self.assertEqual(sorted(self.files()), ["gaps.csv", "path.csv", "settings.csv"])
+
     def test_wrong_requests_are_refused_before_any_file_is_made(self):
         self.record()
         (self.folder / "text.mcap").write_text("time,px\n")

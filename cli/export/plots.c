@@ -2,6 +2,7 @@
 
 #include "html.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A slice is one unit wide. */
@@ -29,26 +30,29 @@ typedef struct {
     const char *title, *about;
     bool from_zero;
     line lines[4];
+    bool trimmed; /* its axis may end below a rare peak */
 } plot;
 
 static const plot FORCE = {
-    "Force", "magnitude, N", true, {{"asked", CLI_ASKED, 4, 5}, {"given", CLI_FORCE, 0, 1.2}}};
-static const plot STREAM_FORCE = {"Force", "magnitude, N", true, {{"force", CLI_FORCE, 0, 1.2}}};
+    "Force", "magnitude, N", true, {{"asked", CLI_ASKED, 4, 5}, {"given", CLI_FORCE, 0, 1.2}}, false};
+static const plot STREAM_FORCE = {"Force", "magnitude, N", true, {{"force", CLI_FORCE, 0, 1.2}}, false};
 static const plot POSITION = {
-    "Position", "mm", false, {{"x", CLI_X, 1, 1.2}, {"y", CLI_Y, 2, 1.2}, {"z", CLI_Z, 0, 1.2}}};
+    "Position", "mm", false, {{"x", CLI_X, 1, 1.2}, {"y", CLI_Y, 2, 1.2}, {"z", CLI_Z, 0, 1.2}}, false};
 static const plot DELAY = {"Delay",
                            "ms",
                            true,
                            {{"held", CLI_HOLD, 4, 6},
                             {"age of far hands", CLI_HAND_AGE, 3, 1.2},
                             {"true age of what is felt", CLI_AGE, 0, 1.2},
-                            {"path, inward", CLI_PATH_DELAY, 2, 1.2}}};
+                            {"path, inward", CLI_PATH_DELAY, 2, 1.2}},
+                           true};
 static const plot LOSS = {
-    "Loss", "% of packets", true, {{"inward", CLI_LOSS_IN, 6, 4}, {"outward", CLI_LOSS_OUT, 1, 1.2}}};
+    "Loss", "% of packets", true, {{"inward", CLI_LOSS_IN, 6, 4}, {"outward", CLI_LOSS_OUT, 1, 1.2}}, false};
 static const plot TRAFFIC = {"Traffic",
                              "kbit/s, with IP and UDP headers",
                              true,
-                             {{"received", CLI_TRAFFIC_IN, 6, 4}, {"sent", CLI_TRAFFIC_OUT, 1, 1.2}}};
+                             {{"received", CLI_TRAFFIC_IN, 6, 4}, {"sent", CLI_TRAFFIC_OUT, 1, 1.2}},
+                             false};
 
 typedef struct {
     const cli_traces *traces;
@@ -111,6 +115,25 @@ static bool take_in(const canvas *self, cli_signal signal, double *low, double *
     return known;
 }
 
+static int by_size(const void *first, const void *second)
+{
+    float a = *(const float *)first, b = *(const float *)second;
+    return (a > b) - (a < b);
+}
+
+/* What nine in ten of a signal's slices stay within. */
+static double usual_high(const canvas *self, cli_signal signal)
+{
+    float highs[CLI_SLICES];
+    size_t count = 0;
+    for (size_t i = 0; i < CLI_SLICES; i++) {
+        const cli_range *range = cli_range_of(self->trace, self->source, signal, i);
+        if (range->known) highs[count++] = range->high;
+    }
+    qsort(highs, count, sizeof *highs, by_size);
+    return count ? highs[count * 9 / 10] : 0;
+}
+
 static void trace_line(const canvas *self, cli_signal signal, const cli_axis *up, bool only_starts)
 {
     double bridged = 1 + (double)BRIDGED_NS * self->traces->slices_per_ns, last = -INFINITY, y = 0;
@@ -147,10 +170,17 @@ static void print_plot(const canvas *self, const plot *def, const char *of)
     for (size_t i = 0; i < FW_COUNT(def->lines) && def->lines[i].label; i++)
         if (take_in(self, def->lines[i].signal, &low, &high)) known[count++] = &def->lines[i];
     if (count == 0) return;
-    char title[64];
+    char title[64], about[128];
     snprintf(title, sizeof title, "%s%s", def->title, of);
-    begin(self, title, def->about, TOP + HEIGHT);
-    cli_axis up = cli_make_axis(low, high, 5, TOP + HEIGHT, TOP);
+    /* The age in one outage would flatten all the rest. */
+    double usual = 0;
+    for (size_t i = 0; i < count && def->trimmed; i++)
+        usual = fmax(usual, usual_high(self, known[i]->signal));
+    bool trimmed = usual > 0 && high > 3 * usual;
+    snprintf(about, sizeof about, trimmed ? "%s; lines that touch the top go on, as far as %.1f" : "%s",
+             def->about, high);
+    begin(self, title, about, TOP + HEIGHT);
+    cli_axis up = cli_make_axis(low, trimmed ? 1.5 * usual : high, 5, TOP + HEIGHT, TOP);
     cli_print_grid(&up, false, LEFT, RIGHT, self->to);
     for (size_t i = 0; i < count; i++) print_line(self, known[i], &up);
     fputs("</svg><p class='key'>", self->to);

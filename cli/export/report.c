@@ -13,7 +13,8 @@ static const char STYLE[] =
     ".line{fill:none;stroke-linejoin:round;stroke-linecap:round}.pale{opacity:.5}.grid{stroke:#e8e8e8}"
     ".trial{stroke:#777;stroke-dasharray:3 3}.omitted{fill:#f0f0f0}.gap{fill:#f3b5ad;stroke:#f3b5ad}"
     ".value{fill:#dce9f4;stroke:#7fa8c9}.caveat{background:#fbe3e0;padding:.4rem .7rem}"
-    "td,th{padding:.15rem .45rem}th{vertical-align:bottom;font-size:13px}.whole{font-weight:600}"
+    "table{font-size:13px}td,th{padding:.15rem "
+    ".4rem}th{vertical-align:bottom;line-height:1.2}.whole{font-weight:600}"
     ".settings{columns:21rem;font-size:13px;margin:0}.settings div{display:flex;break-inside:avoid}"
     "dt{font-weight:400;color:#595959}dd{margin:0 0 0 .6rem;overflow-wrap:anywhere}";
 

@@ -11,15 +11,15 @@ static const struct {
 } FIGURES[] = {{"start_s", "start<br>s", 6, 2},
                {"seconds", "length<br>s", 6, 2},
                {"ticks", "ticks", 0, 0},
-               {"peak_asked_n", "peak asked<br>N", 4, 2},
-               {"peak_force_n", "peak given<br>N", 4, 2},
-               {"age_least_ms", "age, least<br>ms", 3, 1},
-               {"age_mean_ms", "mean<br>ms", 3, 1},
-               {"age_most_ms", "most<br>ms", 3, 1},
-               {"hold_missed_ticks", "hold missed<br>ticks", 0, 0},
+               {"peak_asked_n", "peak<br>asked<br>N", 4, 2},
+               {"peak_force_n", "peak<br>given<br>N", 4, 2},
+               {"age_least_ms", "least<br>age<br>ms", 3, 1},
+               {"age_mean_ms", "mean<br>age<br>ms", 3, 1},
+               {"age_most_ms", "most<br>age<br>ms", 3, 1},
+               {"hold_missed_ticks", "hold<br>missed<br>ticks", 0, 0},
                {"predicted_percent", "predicted<br>%", 5, 2},
                {"stale_percent", "stale<br>%", 5, 2},
-               {"loss_in_percent", "loss in<br>%", 3, 1},
+               {"loss_in_percent", "loss<br>in<br>%", 3, 1},
                {"gap_s", "gaps<br>s", 6, 3}};
 
 typedef struct {
@@ -48,35 +48,44 @@ static figures figures_of(const cli_trials *trials, const cli_site_trials *site,
          per(100 * trial->sum_loss, trial->losses), fw_seconds(trial->missing_ns)}};
 }
 
-/* The markers at both ends of each trial in turn: a condition is set before a trial, and an answer in it. */
+static const char *text_of(const char *value)
+{
+    return value ? value : "";
+}
+
+/* The markers of each trial in turn. A condition may be set just before its trial or just after, so it is the
+ * value that holds longest; an answer is the value at the end. */
 typedef struct {
     const cli_trials *trials;
     size_t input, next;
-    cli_marks start, end;
+    cli_marks mostly, end;
 } sweep;
-
-static void sweep_until(sweep *self, int64_t until_ns)
-{
-    const cli_markers *markers = self->trials->markers;
-    for (; self->next < markers->count && markers->items[self->next].at_ns < until_ns; self->next++)
-        cli_marks_set(&self->end, self->input, &markers->items[self->next]);
-}
 
 static void sweep_over(sweep *self, const cli_trial *trial)
 {
-    sweep_until(self, trial->time.from_ns + 1);
-    self->start = self->end;
-    sweep_until(self, trial->time.to_ns);
+    const cli_markers *markers = self->trials->markers;
+    int64_t since_ns[CLI_MOST_MARKER_NAMES], longest_ns[CLI_MOST_MARKER_NAMES] = {0};
+    for (size_t i = 0; i < CLI_MOST_MARKER_NAMES; i++) since_ns[i] = trial->time.from_ns;
+    for (; self->next < markers->count && markers->items[self->next].at_ns < trial->time.to_ns;
+         self->next++) {
+        const cli_marker *marker = &markers->items[self->next];
+        size_t name = marker->name;
+        if (name == CLI_MOST_MARKER_NAMES) continue;
+        const char *before = self->end.values[name];
+        cli_marks_set(&self->end, self->input, marker);
+        if (marker->at_ns < since_ns[name] || strcmp(text_of(before), text_of(self->end.values[name])) == 0)
+            continue;
+        if (marker->at_ns - since_ns[name] > longest_ns[name])
+            longest_ns[name] = marker->at_ns - since_ns[name], self->mostly.values[name] = before;
+        since_ns[name] = marker->at_ns;
+    }
+    for (size_t i = 0; i < CLI_MOST_MARKER_NAMES; i++)
+        if (trial->time.to_ns - since_ns[i] >= longest_ns[i]) self->mostly.values[i] = self->end.values[i];
 }
 
 static bool is_other(const cli_trials *trials, size_t name)
 {
     return strcmp(trials->markers->names[name], trials->name) != 0;
-}
-
-static const char *text_of(const char *value)
-{
-    return value ? value : "";
 }
 
 static void add_heading(const cli_trials *trials, cli_sheet *sheet)
@@ -85,7 +94,7 @@ static void add_heading(const cli_trials *trials, cli_sheet *sheet)
     for (size_t i = 0; i < FW_COUNT(FIGURES); i++) cli_sheet_add_cell(sheet, FIGURES[i].column, ',');
     for (size_t i = 0; i < 2 * trials->markers->name_count; i++) {
         char column[FW_NAME_SIZE + 16];
-        snprintf(column, sizeof column, "%s_at_%s", trials->markers->names[i / 2], i % 2 ? "end" : "start");
+        snprintf(column, sizeof column, "%s_%s", trials->markers->names[i / 2], i % 2 ? "at_end" : "mostly");
         if (is_other(trials, i / 2)) cli_sheet_add_cell(sheet, column, ',');
     }
     sheet->end[-1] = '\n';
@@ -104,7 +113,7 @@ static void add_rows(const cli_trials *trials, size_t site, cli_sheet *sheet)
         sweep_over(&marks, &own->items[t]);
         for (size_t i = 0; i < 2 * trials->markers->name_count; i++)
             if (is_other(trials, i / 2))
-                cli_sheet_add_cell(sheet, text_of((i % 2 ? &marks.end : &marks.start)->values[i / 2]), ',');
+                cli_sheet_add_cell(sheet, text_of((i % 2 ? &marks.end : &marks.mostly)->values[i / 2]), ',');
         sheet->end[-1] = '\n';
     }
 }
@@ -127,14 +136,14 @@ static void print_row(const cli_trials *trials, const cli_site_trials *site, con
     if (marks) sweep_over(marks, trial);
     for (size_t i = 0; site->count && i < trials->markers->name_count; i++) {
         if (!is_other(trials, i)) continue;
-        const char *start = marks ? text_of(marks->start.values[i]) : "",
+        const char *mostly = marks ? text_of(marks->mostly.values[i]) : "",
                    *end = marks ? text_of(marks->end.values[i]) : "";
         fputs("<td>", to);
-        if (strcmp(start, end) != 0) {
-            cli_print_element("small", start, to);
+        cli_print_escaped(mostly, to);
+        if (strcmp(mostly, end) != 0) {
             fputs("<small> &rarr; </small>", to);
+            cli_print_element("small", end, to);
         }
-        cli_print_escaped(end, to);
         fputs("</td>", to);
     }
     figures found = figures_of(trials, site, trial);
@@ -159,6 +168,10 @@ void cli_trials_print(const cli_trials *trials, size_t site, FILE *to)
         print_row(trials, own, &own->items[i], &marks, to);
     print_row(trials, own, &own->whole, NULL, to);
     fputs("</table></div>\n", to);
+    if (own->count && trials->markers->name_count > 1)
+        fputs("<small>A marker's value is the one that held longest; after an arrow, the one at the trial's "
+              "end.</small>\n",
+              to);
     if (own->count > MOST_PRINTED)
         fprintf(to, "<p>These are the first %d of %zu trials; " CLI_TRIALS_FILE " has all.</p>\n",
                 MOST_PRINTED, own->count);
