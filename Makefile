@@ -73,7 +73,7 @@ test-thread: test-packages
 	@$(call run_tests,build/thread)
 
 lint: test-packages
-	@$(call build,build/lint,$(CHECKED) -DFEELWIRE_BENCH=ON -DCMAKE_C_FLAGS=-O0,latency servo objects narrow relay contact room delivery metaphors swarm)
+	@$(call build,build/lint,$(CHECKED) -DFEELWIRE_BENCH=ON -DCMAKE_C_FLAGS=-O0,latency servo objects narrow relay contact room delivery metaphors hold recording swarm)
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo clang-tidy; printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 $(TIDY) 2>build/lint/tidy.log \
 		|| { grep -v 'warnings generated' build/lint/tidy.log; exit 1; }
@@ -97,6 +97,8 @@ bench: page
 	@build/bench/room
 	@build/bench/delivery
 	@build/bench/metaphors
+	@build/bench/hold
+	@cd build && bench/recording
 	@cd viewer && npm run bench --silent
 	@$(PYTHON) bench/box.py
 	@$(PYTHON) bench/yardstick.py wall

@@ -7,9 +7,14 @@
 static const int64_t STRETCH_NS = FW_SECONDS(2);
 enum { STRETCH_EXCHANGES = 12 };                  /* an idle link needs longer to see a fast trip */
 static const int64_t SETTLING_NS = FW_SECONDS(1); /* the offset may step this long after first contact */
-static const double SLEW = 1e-3;
+static const int64_t YOUNG_NS = FW_SECONDS(4);    /* and moves faster until then, by when traffic has begun */
+static const double SLEW = 1e-3, YOUNG_SLEW = 1e-2;
 static const double USUAL_SKEW = 300e-6, MOST_SKEW = 2000e-6;
 static const double IMPOSSIBLE_BY_NS = 20e6;
+
+static const int64_t SURE_SOONEST_NS = FW_MS(300);
+static const double SELDOM = 4, SURE_WITHIN_NS = 700e3;
+enum { BUSY_PACKETS = 20, LEAST_PACKETS = 8 };
 
 static double offset_at(const fw_clock_sync *clock, int64_t now_ns)
 {
@@ -44,6 +49,14 @@ static void keep_fastest(fw_clock_sync *clock, int64_t sent_ns, int64_t now_ns, 
     if (in_ns < last->in_ns) last->in_ns = in_ns, last->in_at_ns = (double)(now_ns - last->start_ns);
 }
 
+static void note_excess(fw_clock_sync *clock, double trip_ns, int64_t packets)
+{
+    const fw_clock_stretch *last = &clock->stretches[(clock->stretches_used - 1) % FW_CLOCK_STRETCHES];
+    double gain = 1 / (double)(clock->stretches_used > 1 ? STRETCH_EXCHANGES : last->exchanges);
+    clock->excess_ns += gain * (trip_ns - last->out_ns - last->in_ns - clock->excess_ns);
+    clock->packets += packets;
+}
+
 /* Least squares. A stretch's offset is wrong by at most half of what its round trip exceeds the best one
  * by, which gives its weight; a prior on the skew keeps a short history from tilting the line. */
 static double fit(const fw_clock_sync *clock, int64_t now_ns, double *skew)
@@ -67,7 +80,7 @@ static double fit(const fw_clock_sync *clock, int64_t now_ns, double *skew)
 }
 
 void fw_clock_exchange(fw_clock_sync *clock, int64_t sent_ns, int64_t far_heard_ns, int64_t far_sent_ns,
-                       int64_t now_ns)
+                       int64_t now_ns, fw_clock_slack slack)
 {
     /* No packet arrives before it left. If ours says that one did, a clock has been suspended or set. */
     double present_ns = offset_at(clock, now_ns);
@@ -75,17 +88,28 @@ void fw_clock_exchange(fw_clock_sync *clock, int64_t sent_ns, int64_t far_heard_
         (double)(far_heard_ns - sent_ns - clock->base_ns) < present_ns - IMPOSSIBLE_BY_NS ||
         (double)(far_sent_ns - now_ns - clock->base_ns) > present_ns + IMPOSSIBLE_BY_NS)
         restart(clock, now_ns, far_sent_ns - now_ns);
-    keep_fastest(clock, sent_ns, now_ns, (double)(far_heard_ns - sent_ns - clock->base_ns),
-                 (double)(now_ns - far_sent_ns + clock->base_ns));
+    /* Packets from before a leap say nothing. */
+    if (!slack.known || (clock->leaps > 0 && now_ns - clock->first_ns < SETTLING_NS))
+        slack = (fw_clock_slack){0};
+    double out_ns = (double)(far_heard_ns - sent_ns - clock->base_ns),
+           in_ns = (double)(now_ns - far_sent_ns + clock->base_ns);
+    keep_fastest(clock, sent_ns, now_ns, out_ns - (double)slack.out_ns, in_ns - (double)slack.in_ns);
+    note_excess(clock, out_ns + in_ns, slack.known ? BUSY_PACKETS : 1);
 
     double fitted_ns = fw_clamp(fit(clock, now_ns, &clock->skew), -1e15, 1e15);
     clock->offset_ns = now_ns - clock->first_ns < SETTLING_NS ? fitted_ns : present_ns;
-    clock->slew = fitted_ns > clock->offset_ns ? SLEW : -SLEW;
-    clock->slew_for_ns = fw_round(fabs(fitted_ns - clock->offset_ns) / SLEW);
+    double slew = now_ns - clock->first_ns < YOUNG_NS ? YOUNG_SLEW : SLEW;
+    clock->slew = fitted_ns > clock->offset_ns ? slew : -slew;
+    clock->slew_for_ns = fw_round(fabs(fitted_ns - clock->offset_ns) / slew);
     clock->updated_ns = now_ns;
 }
 
 bool fw_clock_is_sure(const fw_clock_sync *clock, int64_t now_ns)
 {
-    return clock->stretches_used > 0 && now_ns - clock->first_ns > SETTLING_NS;
+    /* The fastest of n trips is seldom further than this from the fastest that can be. */
+    double doubt_ns = SELDOM * clock->excess_ns / (double)fw_max(clock->packets, 1);
+    double behind_ns =
+        fabs(clock->slew) * (double)fw_max(clock->slew_for_ns - (now_ns - clock->updated_ns), 0);
+    return now_ns - clock->first_ns >= SURE_SOONEST_NS && clock->packets >= LEAST_PACKETS &&
+           doubt_ns + behind_ns <= SURE_WITHIN_NS;
 }

@@ -23,15 +23,25 @@ typedef struct {
     double offset_ns, skew; /* at updated_ns, on top of base_ns */
     double slew;            /* the extra rate at which the offset makes for the latest fit... */
     int64_t slew_for_ns;    /* ...and for how long */
+    double excess_ns;       /* by which a round trip usually exceeds the best */
+    int64_t packets;        /* each way, that the fastest trips are the fastest of */
     size_t stretches_used;
     fw_clock_stretch stretches[FW_CLOCK_STRETCHES];
 } fw_clock_sync;
 
+/* On a busy link, an exchange's trips were slower by so much than the fastest of the last few dozen packets.
+ */
+typedef struct {
+    bool known;
+    int64_t out_ns, in_ns;
+} fw_clock_slack;
+
 /* We sent at sent_ns; the far site heard that at far_heard_ns and answered at far_sent_ns. */
 void fw_clock_exchange(fw_clock_sync *clock, int64_t sent_ns, int64_t far_heard_ns, int64_t far_sent_ns,
-                       int64_t now_ns);
+                       int64_t now_ns, fw_clock_slack slack);
 
-/* Far clock minus ours. After the first second it slews, by at most 1 ms a second beyond the skew. */
+/* Far clock minus ours. After the first second it slews, from the fourth on by at most 1 ms a second beyond
+ * the skew. */
 int64_t fw_clock_offset(const fw_clock_sync *clock, int64_t now_ns);
 
 /* Whether the offset is likely to be within a fraction of a millisecond of what a symmetric path would give.

@@ -8,7 +8,7 @@
 static const int64_t COUNT_EVERY_NS = FW_MS(90);
 static const int64_t LONGEST_DETOUR_NS = FW_SECONDS(2);
 static const double COUNT_MEMORY_S = 2, LONGEST_MEMORY_S = 8, WANTED_PACKETS = 600, THROUGHPUT_MEMORY_S = 0.5;
-static const double DOUBT_LOSSES = 20;
+static const double DOUBT_LOSSES = 20, BUSY_KBIT_PER_S = 100;
 static const double DELAY_GAIN = 1.0 / 8, JITTER_GAIN = 1.0 / 16;
 static const double COUNT_STEPS = 8; /* per packet, on the wire */
 enum { LONGEST_RUN = 64 };           /* the rest of a longer run is an outage, which repeats cannot mend */
@@ -106,6 +106,24 @@ static fw_feedback read_feedback(const fw_feedback *last, int64_t far_sent_ns, f
     return feedback;
 }
 
+/* Stamps wrap, but no trip is a lap slower than another. */
+static int64_t slower_by(int64_t transit_ns, int64_t least_stamps)
+{
+    return transit_ns -
+           FW_STAMP_NS * fw_unwrap((uint64_t)least_stamps, FW_STAMP_BITS, transit_ns / FW_STAMP_NS);
+}
+
+/* Every packet has a stamp, so both meters know a quicker trip than the report's. At a low rate theirs may be
+ * seconds old. */
+static fw_clock_slack find_slack(const fw_path_model *path, int64_t out_ns, int64_t in_ns)
+{
+    fw_clock_slack slack = {path->out.kbit_per_s >= BUSY_KBIT_PER_S && path->in.kbit_per_s >= BUSY_KBIT_PER_S,
+                            slower_by(out_ns, path->feedback.transit_ns / FW_STAMP_NS),
+                            slower_by(in_ns, fw_meter_least(&path->meter))};
+    slack.known &= fw_max(slack.out_ns, slack.in_ns) < FW_SECONDS(1);
+    return slack;
+}
+
 static void read_echo(fw_path_model *path, int64_t now_ns, int64_t far_sent_ns, fw_in *body)
 {
     int64_t sent_ns = fw_get_time(body), held_ns = fw_get_time(body);
@@ -122,7 +140,8 @@ static void read_echo(fw_path_model *path, int64_t now_ns, int64_t far_sent_ns, 
     path->feedback = feedback;
     if (held_ns > FW_SECONDS(2)) return; /* skew would spoil so slow an exchange */
 
-    fw_clock_exchange(&path->clock, sent_ns, far_sent_ns - held_ns, far_sent_ns, now_ns);
+    fw_clock_exchange(&path->clock, sent_ns, far_sent_ns - held_ns, far_sent_ns, now_ns,
+                      find_slack(path, far_sent_ns - held_ns - sent_ns, now_ns - far_sent_ns));
     int64_t offset_ns = fw_clock_offset(&path->clock, now_ns);
     note_delay(&path->in, now_ns + offset_ns - far_sent_ns, !path->timed);
     if (!path->timed || sent_ns > path->echoed_ns)

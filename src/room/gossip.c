@@ -77,6 +77,7 @@ static void hear_prospect(fw_room *room, int64_t now_ns, fw_seat *seat, fw_in *i
     uint64_t flags = fw_get_uint(in, 1);
     heard.current = flags & 1;
     heard.stalled = flags & 2;
+    heard.synchronised = flags & 4;
     int64_t ahead_ns = fw_get_time(in);
     heard.offset_ns = ahead_ns - fw_get_time(in);
     for (size_t i = 0; i < FW_SEATS && in->left > 0; i++) heard.hears[i] = (uint32_t)fw_get_uint(in, 4);
@@ -190,6 +191,7 @@ static void send_prospect(fw_room *room, int64_t now_ns, fw_seat *seat, bool cur
     fw_prospect own = {.host = room->seats[room->host].card.id,
                        .current = current && room->state == FW_ROOM_IN,
                        .stalled = now_ns - FW_LOAD(&room->world.mail.ticked_ns) > STALLED_NS,
+                       .synchronised = room->synchronised,
                        .offset_ns = time_ns - now_ns};
     size_t count = 0;
     for (unsigned index = 1; index < room->seat_count; index++)
@@ -200,14 +202,14 @@ static void send_prospect(fw_room *room, int64_t now_ns, fw_seat *seat, bool cur
             leeway_ns = room->host == FW_SELF ? FW_US(50) : OFFSET_RETOLD_NS;
     bool same_clock = (drift_ns < leeway_ns && drift_ns > -leeway_ns) || (room->host != FW_SELF && !current);
     if (own.host == seat->told.host && own.current == seat->told.current &&
-        own.stalled == seat->told.stalled && same_clock &&
+        own.stalled == seat->told.stalled && own.synchronised == seat->told.synchronised && same_clock &&
         memcmp(own.hears, seat->told.hears, sizeof own.hears) == 0)
         return;
     uint8_t bytes[32 + sizeof own.hears];
     fw_out out = FW_OUT(bytes);
     fw_put_uint(&out, PROSPECT, 1);
     fw_put_uint(&out, own.host, 4);
-    fw_put_uint(&out, own.current | (unsigned)own.stalled << 1, 1);
+    fw_put_uint(&out, own.current | (unsigned)own.stalled << 1 | (unsigned)own.synchronised << 2, 1);
     fw_put_time(&out, fw_max(time_ns, 0));
     fw_put_time(&out, now_ns);
     for (size_t i = 0; i < count; i++) fw_put_uint(&out, own.hears[i], 4);

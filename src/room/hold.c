@@ -10,14 +10,14 @@ void fw_room_review_hold(fw_room *room, int64_t now_ns)
     int64_t hold_ns = fw_get_time(&body);
     uint64_t synchronised = 0;
     const fw_seat *host = &room->seats[room->host];
-    bool follows_host = !host->site || (fw_clock_is_sure(&host->site->link.path.clock, now_ns) &&
-                                        fw_room_clock_is_steady(room));
+    room->synchronised =
+        hold_ns > 0 && (!host->site || (fw_clock_is_sure(&host->site->link.path.clock, now_ns) &&
+                                        fw_room_clock_is_steady(room)));
     for (unsigned index = 1; hold_ns > 0 && index < room->seat_count; index++) {
         fw_seat *seat = &room->seats[index];
         if (seat->state != FW_SEAT_MEMBER) continue;
         if (!fw_world_prepare_hold(&room->world, index)) fw_room_fail(room, FW_ERR_NO_MEMORY);
-        synchronised |= (uint64_t)(follows_host && fw_clock_is_sure(&seat->site->link.path.clock, now_ns))
-                        << index;
+        synchronised |= (uint64_t)(room->synchronised && seat->heard.synchronised) << index;
     }
     FW_STORE(&room->world.mail.synchronised, synchronised);
     FW_STORE(&room->world.mail.hold.hold_ns, hold_ns);

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t host;
     bool current; /* all of its journal has gone before this */
     bool stalled;
+    bool synchronised; /* a delay is held, and its room time is sure enough for that */
     int64_t offset_ns;
     uint32_t hears[FW_SEATS]; /* zeros after the last */
 } fw_prospect;
@@ -149,7 +150,8 @@ struct fw_room {
     bool was_in, leaving;
     const fw_envelope *command; /* taken, and waiting for room */
     fw_room_clock clock;
-    bool stirred; /* something has changed that others must hear of */
+    bool synchronised; /* as in a prospect */
+    bool stirred;      /* something has changed that others must hear of */
     int64_t chores_ns, periodic_ns;
     unsigned turn; /* the seat whose site is being served, or 0 */
     fw_traffic_note traffic;

@@ -68,6 +68,7 @@ bool fw_wave_from_record(const fw_record *record, fw_wave *wave)
 
 void fw_wave_blend(fw_record *record, const fw_record *after, double share)
 {
+    record->time_ns += (int64_t)(share * (double)(after->time_ns - record->time_ns));
     for (size_t i = 0; i <= ENERGY && fw_layout_values(record->layout) == VALUES; i++) {
         int32_t change = fw_wrap32((int64_t)after->values[i] - record->values[i]);
         record->values[i] = fw_wrap32(record->values[i] + (int64_t)(share * change));

@@ -84,7 +84,8 @@ static fw_standing_note standing_of_force(const fw_world *world)
         fw_standing_note hand = standing_of_hand(world, &world->partners[seat]);
         if (fw_world_holds(world, seat, id) && !(hand.age_ms <= far.age_ms)) far = hand;
     }
-    if (far.origin == FW_LOCAL && place != FW_NO_PLACE) far = standing_of_copy(world, &world->copies[place]);
+    if (far.origin == FW_LOCAL && place != FW_NO_PLACE && !world->copies[place].heard.resting)
+        far = standing_of_copy(world, &world->copies[place]);
     far.hold_missed = fw_hold_describe(&world->mail.hold).missed;
     return far;
 }
