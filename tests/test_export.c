@@ -50,7 +50,7 @@ static site begin(const char *path, const char *name, uint32_t member, int64_t l
     fw_recorder_def def = fw_recorder_def_default();
     def.path = path, def.settings = &(fw_setting){"participant", "=P<b>1"}, def.setting_count = 1;
     assert_int_equal(fw_recorder_open_simulated(&def, &self.recorder, NULL), FW_OK);
-    assert_int_equal(fw_tap_open(&self.tap, self.recorder, "room", name, NULL), FW_OK);
+    assert_int_equal(fw_tap_open(&self.tap, self.recorder, member > 2 ? "room" : "link", name, NULL), FW_OK);
     fw_tap_number(self.tap, "member", member);
     return self;
 }
@@ -265,13 +265,18 @@ static void channels_are_columns(void **state)
     const double values[] = {0.5, -1e-9, 3};
     mark(&ann, 0, 0, "channel2", "x");
     for (uint32_t count = 0; count <= 3; count++)
-        put(&ann, count, (fw_note){.kind = FW_NOTE_SENT, .tail = values, .tail_size = count * 8});
+        put(&ann, count,
+            (fw_note){.kind = FW_NOTE_SENT,
+                      .tail = values,
+                      .tail_size = count * 8,
+                      .sample.fields = count % 2 ? FW_FORCE : 0});
     put(&ann, 5, (fw_note){.kind = FW_NOTE_ROW, .tail = values, .tail_size = 8});
     end(&ann);
     export("a.mcap", 0);
     assert_column("sent", "channel1", "|0.5|0.5|0.5");
     assert_column("sent", "channel2", "||-0.000000001|-0.000000001");
     assert_column("sent", "channel3", "|||3");
+    assert_column("sent", "force_x_n", "|0||0");
     assert_column("row", "value1", "0.5");
     assert_column("row", "marker_channel2", "x");
 }
@@ -414,6 +419,18 @@ static void strangers_are_not_merged(void **state)
     assert_column("path", "site", "Ann|Bob|Eve|Bob");
 }
 
+static void links_are_merged_only_if_their_times_meet(void **state)
+{
+    (void)state;
+    site listener = begin("l.mcap", "listener", 1, 0), caller = begin("c.mcap", "caller", 2, 0),
+         later = begin("later.mcap", "caller", 2, 0);
+    meet(&listener, 0, 2), meet(&listener, 200, 2), meet(&caller, 100, 1), meet(&later, 300, 1);
+    end(&listener), end(&caller), end(&later);
+    export("l.mcap c.mcap --streams path", 0);
+    export("l.mcap later.mcap", 2);
+    assert_holds("said", "never met");
+}
+
 static void a_condition_may_be_set_just_before_or_after_its_trial(void **state)
 {
     (void)state;
@@ -488,6 +505,7 @@ int main(void)
         IN_FOLDER(gaps_are_flagged),
         IN_FOLDER(sites_are_merged_on_room_time),
         IN_FOLDER(strangers_are_not_merged),
+        IN_FOLDER(links_are_merged_only_if_their_times_meet),
         IN_FOLDER(a_condition_may_be_set_just_before_or_after_its_trial),
         IN_FOLDER(lost_markers_are_told_of_in_any_range),
         IN_FOLDER(a_recording_of_nothing_is_exported),

@@ -76,7 +76,8 @@ static fw_status choose_stretches(export *self, fw_error *error)
 static const char *trial_marker(const export *self)
 {
     if (self->trial_marker) return self->trial_marker;
-    return cli_markers_have(&self->markers, fw_span_of("trial")) ? "trial" : FW_START_MARKER;
+    if (cli_markers_have(&self->markers, fw_span_of("trial"))) return "trial";
+    return cli_markers_have(&self->markers, fw_span_of("round")) ? "round" : FW_START_MARKER;
 }
 
 /* All that may be refused, before any file is made. */
@@ -214,7 +215,7 @@ int cli_export(int argc, char **argv)
         {"marker", "NAME=VALUE", "only while that marker has that value", .text = &self.marker},
         {"streams", "LIST", "only these, such as device,object,marker,toast,report",
          .text = &self.wanted_list},
-        {"trials", "NAME", "the marker whose values are the report's trials (default trial, or start)",
+        {"trials", "NAME", "the marker whose values are the report's trials (default trial, round or start)",
          .text = &self.trial_marker},
         {"video", NULL, "also film the first file's replay; it needs Chromium and ffmpeg",
          .flag = &self.video},

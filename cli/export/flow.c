@@ -110,6 +110,22 @@ static fw_status take_traffic(flow *self, cli_row row)
     return give(self, &row);
 }
 
+/* What a stream does not carry reads as zero, which would pass for a measurement. */
+static fw_status take_sample(flow *self, cli_row row)
+{
+    fw_note note = *row.note;
+    fw_sample_note *sample = &note.sample;
+    const fw_vec3 unknown = {NAN, NAN, NAN};
+    if (!(sample->fields & FW_POSITION)) sample->position_m = unknown;
+    if (!(sample->fields & FW_ORIENTATION)) sample->orientation = (fw_quat){NAN, NAN, NAN, NAN};
+    if (!(sample->fields & FW_VELOCITY)) sample->velocity_m_per_s = unknown;
+    if (!(sample->fields & FW_FORCE)) sample->force_n = unknown;
+    if (!(sample->fields & FW_TORQUE)) sample->torque_nm = unknown;
+    if (!(sample->fields & FW_GRIPPER)) sample->gripper = NAN;
+    row.note = &note;
+    return give(self, &row);
+}
+
 static fw_status take_note(flow *self, size_t from, const fw_note *note, int64_t at_ns)
 {
     cli_row row = row_of(self, from, note, at_ns);
@@ -127,6 +143,7 @@ static fw_status take_note(flow *self, size_t from, const fw_note *note, int64_t
         if (at_ns >= input->gap_end_ns) series->number = input->gaps + 1;
     }
     if (note->kind == FW_NOTE_TRAFFIC) return take_traffic(self, row);
+    if (note->kind >= FW_NOTE_SENT && note->kind <= FW_NOTE_KEY) return take_sample(self, row);
     if (self->inside || !lasts) return note->repeated && known && !row.after_gap ? FW_OK : give(self, &row);
     site->latest = *note, site->latest_ns = at_ns;
     return fw_recap_keep(&input->standing, note) ? FW_OK : CLI_NO_MEMORY(self->error);

@@ -129,18 +129,30 @@ typedef struct {
     bool joined[CLI_MOST_INPUTS], dated[CLI_MOST_INPUTS];
 } survey;
 
+/* The ids of a room's members are random, and so proof enough. Every link has the same two. */
+static bool may_have_met(const cli_inputs *inputs, const cli_site *site, const fw_note *path)
+{
+    const char *kind = fw_settings_find(site->settings, "kind");
+    if (kind && strcmp(kind, "room") == 0) return true;
+    if (!knows_room_time(path)) return false;
+    const cli_input *input = &inputs->items[site->input];
+    int64_t log_ns = fw_round(path->room_time_s * 1e9) - input->first_offset_ns;
+    return log_ns >= input->facts->start_ns && log_ns <= input->facts->end_ns;
+}
+
 static fw_status find_neighbour(void *user, size_t input, const fw_note *note, fw_error *error)
 {
     (void)error;
     survey *self = user;
     for (size_t i = 0; i < self->inputs->site_count && note->path.member; i++) {
         const cli_site *site = &self->inputs->sites[i];
-        self->joined[input] |= site->member == note->path.member && self->joined[site->input];
+        self->joined[input] |= site->member == note->path.member && self->joined[site->input] &&
+                               may_have_met(self->inputs, site, note);
     }
     return self->joined[input] ? FW_ERR_EMPTY : FW_OK;
 }
 
-/* Members' ids are random, so two sites that had a path to each other were in one room. */
+/* Two sites that had a path to each other were in one room. */
 static fw_status refuse_strangers(survey *self, fw_error *error)
 {
     cli_inputs *inputs = self->inputs;
@@ -173,7 +185,6 @@ static fw_status align(cli_inputs *inputs, fw_error *error)
 {
     survey found = {.inputs = inputs};
     fw_status status = refuse_twins(inputs, error);
-    if (status == FW_OK) status = refuse_strangers(&found, error);
     for (size_t i = 0; i < inputs->count && status == FW_OK; i++) {
         status = cli_inputs_scan(inputs, i, ~(1u << FW_NOTE_MARKER), find_room_time, &found, error);
         if (status == FW_OK && !found.dated[i])
@@ -181,7 +192,7 @@ static fw_status align(cli_inputs *inputs, fw_error *error)
                 FW_FAIL(error, FW_ERR_INVALID, "%s: its site never knew the room's time; export it alone",
                         inputs->items[i].path);
     }
-    return status;
+    return status == FW_OK ? refuse_strangers(&found, error) : status;
 }
 
 static fw_status find_ends(cli_inputs *inputs, size_t input, fw_error *error)

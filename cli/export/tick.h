@@ -26,19 +26,19 @@ static inline bool cli_tick_of(const fw_note *note, cli_tick *tick)
 {
     const fw_device_note *device = &note->device;
     const fw_sample_note *sample = &note->sample;
-    const fw_vec3 unknown = {NAN, NAN, NAN};
     if (note->kind == FW_NOTE_DEVICE)
         *tick = (cli_tick){
             CLI_OF_DEVICE,   device->position_m, fw_length(device->asked_n), fw_length(device->force_n),
             device->hold_ms, device->far};
     else if (note->kind == FW_NOTE_PLAYED || note->kind == FW_NOTE_SENT)
         *tick = (cli_tick){note->kind == FW_NOTE_SENT ? CLI_OF_SENT : CLI_OF_PLAYED,
-                           sample->fields & FW_POSITION ? sample->position_m : unknown,
+                           sample->position_m,
                            NAN,
-                           sample->fields & FW_FORCE ? fw_length(sample->force_n) : NAN,
+                           fw_length(sample->force_n),
                            sample->hold_ms,
                            sample->far};
     else return false;
+    if (note->kind == FW_NOTE_SENT) tick->far.age_ms = NAN;
     if (!(tick->hold_ms > 0)) tick->hold_ms = NAN;
     if (tick->far.origin >= CLI_ORIGINS) tick->far.origin = FW_LOCAL;
     return true;

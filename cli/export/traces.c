@@ -64,7 +64,7 @@ void cli_traces_take(cli_traces *traces, const cli_row *row, const cli_tick *tic
         widen(slice, CLI_PATH_DELAY, note->path.in.delay_ms);
         widen(slice, CLI_LOSS_IN, 100 * note->path.in.loss);
         widen(slice, CLI_LOSS_OUT, 100 * note->path.out.loss);
-    } else if (row->added && row->added_in_ns > 0) {
+    } else if (row->added && row->added_in_ns >= FW_MS(50)) {
         double kbit_per_s = 8e-3 / fw_seconds(row->added_in_ns); /* for each byte */
         widen(slice, CLI_TRAFFIC_IN, kbit_per_s * (double)row->added->bytes_received);
         widen(slice, CLI_TRAFFIC_OUT, kbit_per_s * (double)row->added->bytes_sent);
