@@ -75,7 +75,7 @@ TEST(an_outage_and_a_trace)
     tally got = send_each_ms((fw_lane_def){.outage_at_ns = FW_SECONDS(1), .outage_ns = FW_MS(250)});
     assert_true(got.runs == 1 && got.longest_run == 250);
     fw_net_trace_row rows[] = {{0, FW_MS(30)}, {FW_MS(50), -1}, {FW_MS(60), FW_MS(5)}, {FW_MS(100), 0}};
-    got = send_each_ms((fw_lane_def){.trace = &(fw_net_trace){rows, FW_COUNT(rows)}});
+    got = send_each_ms((fw_lane_def){.trace = &(fw_net_trace){.rows = rows, .row_count = FW_COUNT(rows)}});
     assert_true(got.runs == PACKETS / 100 && got.longest_run == 10 && got.overtaken == 0);
     assert_near(got.least_ms, 5, 1e-6);
     assert_near(got.most_ms, 30, 1e-6);
