@@ -10,7 +10,7 @@ endif()
 set(environment LOCPATH=${locales} FEELWIRE_BUILD=${PROJECT_BINARY_DIR} FEELWIRE_SOURCE=${PROJECT_SOURCE_DIR}
                 FEELWIRE_SANITIZE=${FEELWIRE_SANITIZE})
 
-add_library(test_support STATIC world.c tap.c company.c internet.c nat.c)
+add_library(test_support STATIC world.c tap.c company.c internet.c nat.c taken.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC feelwire_sim PkgConfig::CMOCKA PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 

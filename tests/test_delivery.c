@@ -134,11 +134,11 @@ TEST(the_sender_sends_less_and_counts_what_it_sends)
     for (fw_delivery_kind delivery = 0; delivery < FW_DELIVERY_COUNT; delivery++) {
         company *c = usual(delivery, 7);
         const fw_party_site *sender = &c->party.sites[SENDER];
-        uint64_t before = room_of(c, SENDER)->bytes_sent;
+        uint64_t before = room_of(c, SENDER)->traffic.bytes_sent;
         company_run(c, FW_MS(500));
         datagrams[delivery] = (double)sender->datagrams_sent;
         bytes[delivery] = (double)sender->bytes_sent;
-        assert_int_equal(room_of(c, SENDER)->bytes_sent - before, sender->bytes_sent);
+        assert_int_equal(room_of(c, SENDER)->traffic.bytes_sent - before, sender->bytes_sent);
         for (size_t site = 1; site < c->party.count; site++) {
             bool leaf = delivery == FW_DELIVERY_TREE && head_of(c, site) != site;
             assert_between(oldest_ms(site), leaf ? 19 : 9, leaf ? 25 : 15);

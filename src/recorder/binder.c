@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 #include <zstd.h>
 
 /* Past this many channels, further objects, members and streams of a site share one for their kind. */
@@ -125,7 +126,7 @@ void fw_binder_add(fw_binder *binder, const fw_note *note)
     binder->end_ns = number == 1 ? note->log_ns : fw_max(binder->end_ns, note->log_ns);
 }
 
-/* zstd's own checksum stands in for MCAP's, which may be left at zero. */
+/* Our reader goes by zstd's own checksum, which is several times as fast as MCAP's. */
 static void pack(fw_binder *binder)
 {
     if (!binder->packer && (binder->packer = ZSTD_createCCtx())) {
@@ -161,7 +162,7 @@ bool fw_binder_close_chunk(fw_binder *binder)
     fw_mcap_put(out, (uint64_t)binder->start_ns, 8);
     fw_mcap_put(out, (uint64_t)binder->end_ns, 8);
     fw_mcap_put(out, binder->messages.size, 8);
-    fw_mcap_put(out, 0, 4);
+    fw_mcap_put(out, crc32_z(0, binder->messages.bytes, binder->messages.size), 4);
     fw_mcap_put_text(out, "zstd");
     fw_mcap_length packed = fw_mcap_begin(out, 8);
     pack(binder);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 enum { MOST_SETTINGS = 4096, MOST_METADATA_BYTES = 2 << 20, SUMMARY_WINDOW = 1 << 16 };
 
@@ -126,10 +127,13 @@ static void take_chunk(fw_contents *self, fw_in in)
     uint64_t length = fw_mcap_get(&in, 8);
     chunk.length = (uint32_t)length;
     fw_in offsets = fw_mcap_get_run(&in, 4);
-    /* One that a kill has left without its indexes may hold anything, but is no place to start from. */
-    if (offsets.left == 0) chunk.kinds = FW_ALL_NOTES ^ 1U << FW_NOTE_RECAP;
-    for (; offsets.left >= 10; fw_mcap_get(&offsets, 8))
-        chunk.kinds |= 1U << self->channels[fw_mcap_get(&offsets, 2)].kind >> 1;
+    /* One whose indexes are cut off or damaged may hold anything, but is no place to start from. */
+    const uint32_t unknown = FW_ALL_NOTES ^ 1U << FW_NOTE_RECAP;
+    if (offsets.left == 0) chunk.kinds = unknown;
+    for (; offsets.left >= 10; fw_mcap_get(&offsets, 8)) {
+        unsigned kind = self->channels[fw_mcap_get(&offsets, 2)].kind;
+        chunk.kinds |= kind ? 1U << (kind - 1) : unknown;
+    }
     if (in.failed || chunk.start_ns < 0 || chunk.end_ns < chunk.start_ns || chunk.end_ns > FW_NEVER ||
         length == 0 || length > FW_MCAP_MOST_RECORD || chunk.offset > self->size) {
         self->damaged = true;
@@ -191,16 +195,21 @@ static bool read_summary(fw_contents *self)
         return false;
     memcpy(&at, last + FW_MCAP_PREFIX, sizeof at);
     fw_buffer window = {0};
+    uLong crc = 0;
     for (size_t size = SUMMARY_WINDOW; at > 0 && at < end && size <= FW_MCAP_MOST_RECORD;) {
         size_t part = end - at < size ? (size_t)(end - at) : size;
         if (!fw_buffer_reserve(&window, part) || fw_file_read(self->file, at, window.bytes, part) != 0) break;
         size_t taken = take_window(self, (fw_in){window.bytes, part, false});
         if (taken == 0 && (part < size || self->damaged)) break;
         if (taken == 0) size *= 4;
+        if (taken > 0) crc = crc32_z(crc, window.bytes, taken);
         at += taken;
     }
     fw_buffer_free(&window);
-    return at == end && self->facts.own.count > 0;
+    uint32_t stated;
+    memcpy(&stated, last + FW_MCAP_FOOTER_BYTES - 4, 4);
+    return at == end && self->facts.own.count > 0 &&
+           (!stated || stated == crc32_z(crc, last, FW_MCAP_FOOTER_BYTES - 4));
 }
 
 static void forget(fw_contents *self)
@@ -210,6 +219,8 @@ static void forget(fw_contents *self)
     for (size_t i = 0; i < self->facts.site_count; i++) free_settings(&self->facts.sites[i]);
     fw_buffer_free(&self->sites);
     fw_buffer_free(&self->chunks);
+    memset(self->channels, 0, sizeof self->channels);
+    memset(self->schemas, 0, sizeof self->schemas);
     self->facts = (fw_recording_facts){0};
     self->damaged = false;
 }

@@ -2,6 +2,7 @@
 #include "recorder/survey.h"
 
 #include <errno.h>
+#include <zlib.h>
 
 enum { WRITTEN_AT = 1 << 16 };
 
@@ -9,6 +10,7 @@ typedef struct {
     fw_file file;
     uint64_t at; /* where `out` goes */
     fw_buffer out;
+    uLong crc; /* of the summary so far */
     uint64_t starts[FW_MCAP_DATA_END], sizes[FW_MCAP_DATA_END];
 } ending;
 
@@ -16,6 +18,7 @@ static int flush(ending *self)
 {
     int failure =
         self->out.failed ? ENOMEM : fw_file_write(self->file, self->at, self->out.bytes, self->out.size);
+    self->crc = crc32_z(self->crc, self->out.bytes, self->out.size);
     self->at += self->out.size;
     self->out.size = 0;
     return failure;
@@ -42,8 +45,10 @@ int fw_survey_finish(fw_file file, uint64_t size)
 {
     ending self = {file, size, .out = {0}};
     put_record(&self, FW_MCAP_DATA_END, &(uint32_t){0}, 4);
-    uint64_t footer[3] = {file.regular ? size + self.out.size : 0};
-    int failure = file.regular ? fw_survey(file, size, &(fw_surveyor){take, NULL, &self}) : 0;
+    int failure = flush(&self);
+    self.crc = 0;
+    uint64_t footer[3] = {file.regular ? self.at : 0};
+    if (!failure && file.regular) failure = fw_survey(file, size, &(fw_surveyor){take, NULL, &self});
     footer[1] = file.regular ? self.at + self.out.size : 0;
     for (unsigned opcode = 0; opcode < FW_MCAP_DATA_END; opcode++) {
         if (!self.starts[opcode]) continue;
@@ -54,6 +59,8 @@ int fw_survey_finish(fw_file file, uint64_t size)
         fw_mcap_end(&self.out, record);
     }
     put_record(&self, FW_MCAP_FOOTER, footer, FW_MCAP_FOOTER_BYTES - FW_MCAP_PREFIX);
+    if (!self.out.failed) self.out.size -= 4;
+    fw_mcap_put(&self.out, crc32_z(self.crc, self.out.bytes, self.out.size), 4);
     fw_buffer_add(&self.out, FW_MCAP_MAGIC, FW_MCAP_MAGIC_BYTES);
     if (!failure) failure = flush(&self);
     fw_buffer_free(&self.out);

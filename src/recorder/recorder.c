@@ -20,11 +20,6 @@ typedef struct {
     _Atomic bool stopping;
 } desk;
 
-fw_recorder_def fw_recorder_def_default(void)
-{
-    return (fw_recorder_def){.size = sizeof(fw_recorder_def), .object_hz = 100, .backlog_bytes = 64 << 20};
-}
-
 static fw_status check_settings(const fw_recorder_def *def, fw_error *error)
 {
     if (def->setting_count > MOST_SETTINGS || (def->setting_count > 0 && !def->settings))

@@ -127,6 +127,8 @@ static int list_messages(const fw_recording *self, cursor *own)
         int64_t log_ns = (int64_t)fw_mcap_get(&body, 8);
         if (!fw_get_bytes(&body, 8) || log_ns < own->chunk.start_ns || log_ns > own->chunk.end_ns)
             return EILSEQ;
+        /* Only a finished file can have been given others' topics. */
+        if (!kind && !self->contents.facts.finished) return EILSEQ;
         if (!(1U << kind >> 1 & self->kinds) || (log_ns < self->from_ns && kind - 1 != FW_NOTE_GAP)) continue;
         sorted &= count == 0 || listed[count - 1].log_ns <= log_ns;
         listed[count++] = (message){log_ns, at, (uint32_t)body.left};

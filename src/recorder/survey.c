@@ -104,8 +104,7 @@ static void keep(survey *self, record one)
     fw_mcap_end(&self->metadata, length);
 }
 
-/* Gives where the chunk's message indexes end. */
-static uint64_t index_chunk(survey *self, record chunk)
+static void index_chunk(survey *self, record chunk)
 {
     fw_buffer *made = &self->made;
     uint8_t head[CHUNK_HEAD];
@@ -133,7 +132,6 @@ static uint64_t index_chunk(survey *self, record chunk)
     give_made(self, FW_MCAP_CHUNK_INDEX);
     if (self->counts[FW_MCAP_CHUNK]++ == 0 || start_ns < self->start_ns) self->start_ns = start_ns;
     if (end_ns > self->end_ns) self->end_ns = end_ns;
-    return index.at;
 }
 
 static void walk(survey *self, bool chunks)
@@ -141,16 +139,21 @@ static void walk(survey *self, bool chunks)
     for (uint64_t at = FW_MCAP_MAGIC_BYTES; at < self->size && !self->failure;) {
         record one = record_at(self, at);
         if (one.opcode == FW_MCAP_DATA_END && one.length == FW_MCAP_PREFIX + 4) return;
-        if (one.opcode == 0 || one.opcode >= FW_MCAP_DATA_END) {
+        bool kept =
+            one.opcode == FW_MCAP_SCHEMA || one.opcode == FW_MCAP_CHANNEL || one.opcode == FW_MCAP_METADATA;
+        if (!kept && one.opcode != FW_MCAP_CHUNK &&
+            (one.opcode != FW_MCAP_HEADER || at > FW_MCAP_MAGIC_BYTES)) {
             at = find_chunk(self, at);
             if (at < self->size && chunks && self->surveyor->skip)
                 self->surveyor->skip(self->surveyor->context);
             continue;
         }
-        bool kept =
-            one.opcode == FW_MCAP_SCHEMA || one.opcode == FW_MCAP_CHANNEL || one.opcode == FW_MCAP_METADATA;
         if (kept && !chunks) keep(self, one);
-        at = one.opcode == FW_MCAP_CHUNK && chunks ? index_chunk(self, one) : at + one.length;
+        if (one.opcode == FW_MCAP_CHUNK && chunks) index_chunk(self, one);
+        at += one.length;
+        for (record index;
+             one.opcode == FW_MCAP_CHUNK && (index = record_at(self, at)).opcode == FW_MCAP_MESSAGE_INDEX;)
+            at += index.length;
     }
 }
 

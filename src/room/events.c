@@ -40,6 +40,11 @@ static uint32_t seen_by_all(const fw_room *room, const fw_event_source *source, 
     return last;
 }
 
+bool fw_markers_have_room(const fw_room *room, fw_topic topic)
+{
+    return room->marker_names < FW_MOST_MARKER_NAMES || fw_journal_find(&room->journal, topic);
+}
+
 bool fw_events_send(fw_room *room, int64_t now_ns, int64_t time_ns, uint64_t version, const fw_out *bytes)
 {
     const fw_event_source *own = fw_event_source_of(room, room->self);
@@ -49,6 +54,9 @@ bool fw_events_send(fw_room *room, int64_t now_ns, int64_t time_ns, uint64_t ver
     fw_put_time(&out, fw_max(fw_room_time_ns(room, time_ns), 0));
     fw_put_bytes(&out, bytes->bytes, bytes->size);
     fw_room_write(room, now_ns, (fw_topic){FW_TOPIC_EVENT, room->self, own->newest + 1}, version, &out);
+    if (version != FW_MARKER_VERSION) return true;
+    fw_topic topic = {FW_TOPIC_MARKER, fw_marker_hash((fw_in){bytes->bytes, bytes->size, false}), 0};
+    if (fw_markers_have_room(room, topic)) fw_room_revise(room, now_ns, topic, &out);
     return true;
 }
 

@@ -32,6 +32,9 @@ static bool admissible(fw_room *room, fw_topic topic, uint64_t version, fw_in bo
         source = fw_event_source_of(room, topic.of);
         return !body.failed && body.left <= FW_MAX_NEWS_BYTES && source && topic.about > source->newest &&
                topic.about < UINT32_MAX && (version != FW_MARKER_VERSION || fw_marker_valid(body));
+    case FW_TOPIC_MARKER:
+        fw_get_time(&body);
+        return !body.failed && fw_marker_valid(body) && !topic.about && fw_markers_have_room(room, topic);
     case FW_TOPIC_HOLD:
         fw_get_time(&body);
         return fw_hold_valid(fw_get_time(&body)) && !body.failed && !topic.of && !topic.about;
@@ -44,6 +47,7 @@ static void enter(fw_room *room, int64_t now_ns, fw_topic topic, uint64_t versio
                   fw_in body)
 {
     uint32_t ended = topic.kind == FW_TOPIC_OBJECT ? fw_item_life(room, topic.of) : 0;
+    room->marker_names += topic.kind == FW_TOPIC_MARKER && !fw_journal_find(&room->journal, topic);
     const fw_entry *entry = fw_journal_put(&room->journal, topic, version, source, body);
     if (room->journal.failed) fw_room_fail(room, FW_ERR_NO_MEMORY);
     if (!entry) return;

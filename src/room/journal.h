@@ -18,6 +18,7 @@ typedef enum {
     FW_TOPIC_SEEN,     /* of a member, for another's events; the version is the last that it has */
     FW_TOPIC_PASSWORD, /* by which members know each other before their journals do */
     FW_TOPIC_HOLD,     /* when it was set, and the delay */
+    FW_TOPIC_MARKER,   /* of the hash of its name: the last that was set, for latecomers */
 } fw_topic_kind;
 
 /* An event's version says what it is. */

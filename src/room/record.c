@@ -67,19 +67,21 @@ static int64_t local_time_ns(const fw_room *room, int64_t now_ns, int64_t time_n
                : fw_within(now_ns + time_ns - fw_room_time_ns(room, now_ns), room->opened_ns, now_ns);
 }
 
+/* A latecomer has each marker as it was last set, and from then on every change. */
 static void record_event(fw_room *room, int64_t now_ns, const fw_entry *entry)
 {
     fw_in body = fw_entry_body(entry);
     int64_t time_ns = fw_get_time(&body);
-    uint32_t member = entry->topic.of;
+    bool is_last = entry->topic.kind == FW_TOPIC_MARKER;
+    uint32_t member = is_last ? (uint32_t)entry->version : entry->topic.of;
     double now_s = room_time_s(room, now_ns);
-    if (entry->version == FW_MARKER_VERSION)
-        fw_tap_marker(room->world.tap, local_time_ns(room, now_ns, time_ns), fw_seconds(time_ns), member,
-                      body);
-    else
+    if (!is_last && entry->version != FW_MARKER_VERSION)
         fw_tap_event(room->world.tap, now_ns, now_s,
                      (fw_event_note){member, member == room->self, 1e3 * (now_s - fw_seconds(time_ns))},
                      body);
+    else if (is_last == (room->state == FW_ROOM_JOINING))
+        fw_tap_marker(room->world.tap, local_time_ns(room, now_ns, time_ns), fw_seconds(time_ns), member,
+                      body);
 }
 
 void fw_room_record_entry(fw_room *room, int64_t now_ns, const fw_entry *entry)
@@ -91,7 +93,7 @@ void fw_room_record_entry(fw_room *room, int64_t now_ns, const fw_entry *entry)
         record_member(room, now_ns, &card, false, false);
     } else if (topic.kind == FW_TOPIC_OBJECT) {
         record_definition(room, now_ns, entry);
-    } else if (topic.kind == FW_TOPIC_EVENT) {
+    } else if (topic.kind == FW_TOPIC_EVENT || topic.kind == FW_TOPIC_MARKER) {
         record_event(room, now_ns, entry);
     } else if (topic.kind == FW_TOPIC_STATE) {
         fw_note note = {.kind = FW_NOTE_STATE,

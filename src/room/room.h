@@ -96,7 +96,7 @@ typedef struct {
     uint32_t delivered;
 } fw_event_source;
 
-enum { FW_EVENT_SOURCES = 256, FW_PLACE_WORDS = FW_MAX_ROOM_OBJECTS / 64 };
+enum { FW_MOST_MARKER_NAMES = 1024, FW_EVENT_SOURCES = 256, FW_PLACE_WORDS = FW_MAX_ROOM_OBJECTS / 64 };
 
 typedef enum {
     FW_DOOR_UNANSWERED,
@@ -182,7 +182,7 @@ struct fw_room {
     int64_t arbiter_ns;
 
     fw_event_source sources[FW_EVENT_SOURCES];
-    size_t source_count;
+    size_t source_count, marker_names;
     int64_t seen_ns;
     uint64_t told_start, recorded_start;
 };
@@ -285,6 +285,7 @@ bool fw_room_has_left(const fw_room *room);
 /* events.c */
 fw_event_source *fw_event_source_of(fw_room *room, uint32_t member);
 bool fw_events_send(fw_room *room, int64_t now_ns, int64_t time_ns, uint64_t version, const fw_out *bytes);
+bool fw_markers_have_room(const fw_room *room, fw_topic topic);
 void fw_events_absorb(fw_room *room, const fw_entry *entry);
 void fw_events_introduce(fw_room *room, int64_t now_ns, uint32_t member);
 void fw_events_review(fw_room *room, int64_t now_ns);

@@ -2,6 +2,11 @@
 #include "base/memory.h"
 #include "tape/tape.h"
 
+fw_recorder_def fw_recorder_def_default(void)
+{
+    return (fw_recorder_def){.size = sizeof(fw_recorder_def), .object_hz = 100, .backlog_bytes = 64 << 20};
+}
+
 fw_recorder *fw_tape_create(uint32_t object_hz)
 {
     fw_recorder *recorder = calloc(1, sizeof *recorder);

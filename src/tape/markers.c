@@ -16,6 +16,14 @@ bool fw_marker_valid(fw_in marker)
            fw_is_text(marker.bytes, marker.left);
 }
 
+/* FNV-1a. */
+uint32_t fw_marker_hash(fw_in marker)
+{
+    uint32_t hash = 0x811c9dc5;
+    for (size_t i = 0, size = name_size(marker); i < size; i++) hash = (hash ^ marker.bytes[i]) * 0x01000193;
+    return hash;
+}
+
 bool fw_marker_write(const char *name, const char *value, fw_out *out)
 {
     if (!name || !value) return false;

@@ -76,6 +76,7 @@ void fw_tap_traffic(fw_tap tap, int64_t now_ns, double room_time_s, fw_traffic_n
 enum { FW_MOST_MARKER_BYTES = FW_MAX_MARKER_NAME + 1 + FW_MAX_MARKER_VALUE };
 bool fw_marker_write(const char *name, const char *value, fw_out *out);
 bool fw_marker_valid(fw_in marker);
+uint32_t fw_marker_hash(fw_in marker); /* of its name */
 bool fw_tap_marker(fw_tap tap, int64_t now_ns, double room_time_s, uint32_t member, fw_in marker);
 bool fw_tap_mark(fw_tap tap, int64_t now_ns, double room_time_s, uint32_t member, const char *name,
                  const char *value);
