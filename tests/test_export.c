@@ -446,6 +446,8 @@ static void a_condition_may_be_set_just_before_or_after_its_trial(void **state)
     assert_column("trials", "ticks", "0|0|1");
     assert_column("trials", "hold_mostly", "50|100|150");
     assert_column("trials", "hold_at_end", "100|100|150");
+    export("a.mcap --trials block --marker hold=100 --streams report", 0);
+    assert_column("trials", "trial", "b");
 }
 
 static void lost_markers_are_told_of_in_any_range(void **state)

@@ -1,4 +1,4 @@
-/* Numbers as text, some twenty times as fast as printf and whatever the locale. Each call gives the end of
+/* Numbers as text, without printf, which is too slow for an hour of ticks. Each call gives the end of
  * what it wrote, and may scribble on the 8 bytes after that. */
 #ifndef CLI_EXPORT_DIGITS_H
 #define CLI_EXPORT_DIGITS_H

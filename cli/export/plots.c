@@ -14,6 +14,7 @@ enum {
     HEIGHT = 110,
     LANE = 20,
     MOST_LANES = 12,
+    MOST_TRIAL_LINES = 50,
     LETTER = 7
 };
 /* A line goes on across empty slices for so long, since paths and traffic come at 10 Hz. */
@@ -97,7 +98,7 @@ static void begin(const canvas *self, const char *title, const char *about, int 
     }
     const cli_site_trials *own = &self->trials->sites[self->site];
     fputs("<path class='trial' d='", self->to);
-    for (size_t i = 0, last = LEFT; i < own->count; i++) {
+    for (size_t i = 0, last = LEFT; i < own->count && own->count <= MOST_TRIAL_LINES; i++) {
         size_t x = x_at(self, own->items[i].time.from_ns);
         if (x >= last + 4) fprintf(self->to, "M%zu %dV%d", last = x, TOP, bottom);
     }
@@ -236,7 +237,7 @@ static void print_value(const canvas *self, const cli_marker *marker, int64_t en
     cli_print_escaped(marker->value, self->to);
     fprintf(self->to, "</title><rect class='value' x='%zu' y='%d' width='%zu' height='%d'/>", x, top + 2,
             width, LANE - 4);
-    fw_phrase shown = shorten(marker->value, width);
+    fw_phrase shown = shorten(marker->value, width > 3 ? width - 3 : 0);
     /* The start of a number would be another number. */
     if (width >= 6 * LETTER || strcmp(shown.text, marker->value) == 0)
         cli_print_label((double)x + 2, top + LANE - 6, "start", shown.text, self->to);

@@ -13,7 +13,7 @@ static const char STYLE[] =
     ".line{fill:none;stroke-linejoin:round;stroke-linecap:round}.pale{opacity:.5}.grid{stroke:#e8e8e8}"
     ".trial{stroke:#777;stroke-dasharray:3 3}.omitted{fill:#f0f0f0}.gap{fill:#f3b5ad;stroke:#f3b5ad}"
     ".value{fill:#dce9f4;stroke:#7fa8c9}.caveat{background:#fbe3e0;padding:.4rem .7rem}"
-    "table{font-size:13px}td,th{padding:.15rem "
+    "table{font-size:13px;margin-top:1rem}td,th{padding:.15rem "
     ".4rem}th{vertical-align:bottom;line-height:1.2}.whole{font-weight:600}"
     ".settings{columns:21rem;font-size:13px;margin:0}.settings div{display:flex;break-inside:avoid}"
     "dt{font-weight:400;color:#595959}dd{margin:0 0 0 .6rem;overflow-wrap:anywhere}";
@@ -71,8 +71,8 @@ static void print_page(const cli_traces *traces, const cli_trials *trials, const
             fw_seconds(traces->span.from_ns), fw_seconds(traces->span.to_ns), 1e-6 / traces->slices_per_ns);
     for (size_t site = 0; site < inputs->site_count; site++) {
         cli_print_element("h2", inputs->sites[site].name, to);
-        cli_trials_print(trials, site, to);
         cli_print_plots(traces, trials, site, to);
+        cli_trials_print(trials, site, to);
     }
     fputs("<h2>Settings</h2>\n", to);
     cli_settings_print(inputs, export, to);

@@ -21,7 +21,7 @@ typedef struct {
 } cli_trial;
 
 typedef struct {
-    cli_trial whole, *items; /* those that were exported at least in part */
+    cli_trial whole, *items; /* those that were exported for over 1 ms */
     size_t count, present;
 } cli_site_trials;
 
