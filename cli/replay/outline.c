@@ -55,24 +55,26 @@ static bool add_marker(replay_outline *outline, const fw_note *note)
     return true;
 }
 
-static void add_gap(replay_outline *outline, const fw_note *note)
+void replay_outline_add_gap(replay_outline *outline, const fw_note *note)
 {
     static const char *const CAUSES[] = {"the recorder fell behind", "the disk was too slow",
                                          "the disk was full", "the file is damaged"};
-    if (json_array_size(outline->gaps) == MOST_GAPS || note->gap.cause >= FW_COUNT(CAUSES)) return;
+    if (json_object_size(outline->gaps) == MOST_GAPS || note->gap.cause >= FW_COUNT(CAUSES)) return;
     double seconds = fmin(fmax(note->gap.seconds, 0), fw_seconds(outline->facts->end_ns - note->log_ns));
-    json_array_append_new(outline->gaps,
-                          json_pack("{sI sI ss}", "fromUs",
-                                    (json_int_t)replay_page_time(outline, note->log_ns), "toUs",
-                                    (json_int_t)replay_page_time(outline, note->log_ns + FW_SECONDS(seconds)),
-                                    "cause", CAUSES[note->gap.cause]));
+    json_int_t from_us = replay_page_time(outline, note->log_ns),
+               to_us = replay_page_time(outline, note->log_ns + FW_SECONDS(seconds));
+    char key[48];
+    snprintf(key, sizeof key, "%lld-%lld", from_us, to_us);
+    json_object_set_new(
+        outline->gaps, key,
+        json_pack("{sI sI ss}", "fromUs", from_us, "toUs", to_us, "cause", CAUSES[note->gap.cause]));
 }
 
 fw_status replay_outline_read(replay_outline *outline, fw_recording *recording, const char *path,
                               fw_error *error)
 {
     const fw_recording_facts *facts = fw_recording_about(recording);
-    *outline = (replay_outline){path, facts, .gaps = json_array(),
+    *outline = (replay_outline){path, facts, .gaps = json_object(),
                                 .starts_ns = malloc(facts->site_count * sizeof *outline->starts_ns)};
     if (facts->end_ns <= facts->start_ns)
         return FW_FAIL(error, FW_ERR_FILE, "%s: nothing is recorded in it", path);
@@ -82,7 +84,7 @@ fw_status replay_outline_read(replay_outline *outline, fw_recording *recording, 
     fw_status status = FW_OK;
     for (const fw_note *note; fits && (status = fw_recording_next(recording, &note, error)) == FW_OK;) {
         if (note->kind == FW_NOTE_MARKER) fits = add_marker(outline, note);
-        else if (note->kind == FW_NOTE_GAP) add_gap(outline, note);
+        else if (note->kind == FW_NOTE_GAP) replay_outline_add_gap(outline, note);
     }
     if (!fits) return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for the markers of %s", path);
     return status == FW_ERR_EMPTY ? FW_OK : status;
@@ -100,7 +102,7 @@ void replay_outline_free(replay_outline *outline)
 void replay_outline_tell(const replay_outline *outline)
 {
     const fw_recording_facts *facts = outline->facts;
-    size_t gaps = json_array_size(outline->gaps);
+    size_t gaps = json_object_size(outline->gaps);
     cli_say("%s: %.1f s, %zu site%s, %zu marker%s, %zu gap%s", outline->path,
             fw_seconds(facts->end_ns - facts->start_ns), facts->site_count, facts->site_count == 1 ? "" : "s",
             outline->marker_count, outline->marker_count == 1 ? "" : "s", gaps, gaps == 1 ? "" : "s");

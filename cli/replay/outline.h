@@ -17,7 +17,7 @@ typedef struct {
     const fw_recording_facts *facts;
     replay_marker *markers; /* in order; one that several sites have stands once */
     size_t marker_count;
-    json_t *gaps;
+    json_t *gaps;       /* by their times, so that each stands once */
     int64_t *starts_ns; /* of each site's first start marker, or FW_NEVER */
 } replay_outline;
 
@@ -25,6 +25,9 @@ typedef struct {
 fw_status replay_outline_read(replay_outline *outline, fw_recording *recording, const char *path,
                               fw_error *error);
 void replay_outline_free(replay_outline *outline);
+
+/* Damage is found only when its place is read. */
+void replay_outline_add_gap(replay_outline *outline, const fw_note *note);
 
 /* Tells the user its length, and what it lacks. */
 void replay_outline_tell(const replay_outline *outline);

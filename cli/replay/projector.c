@@ -19,6 +19,9 @@ fw_status replay_projector_aim(replay_projector *projector, cli_view *view, int6
 {
     const replay_reel *reel = &projector->reel;
     projector->view = view;
+    projector->from_ns = from_ns, projector->to_ns = to_ns;
+    projector->gaps_posted = SIZE_MAX;
+    projector->reel.outline = projector->past.reel.outline = &projector->outline;
     view->wanted = true;
     view->metaphors_name = "off";
     fw_room_terms terms = {.max_objects = 1};
@@ -28,8 +31,6 @@ fw_status replay_projector_aim(replay_projector *projector, cli_view *view, int6
     fw_status status = cli_view_open(view, error);
     for (size_t pane = 0; pane < reel->pick_count && status == FW_OK; pane++)
         status = view_pane_open(&view->panes[pane], NULL, &terms, NULL, VIEW_METAPHORS_OFF, error);
-    if (status == FW_OK)
-        cli_view_post(view, VIEW_OUTLINE, replay_outline_describe(&projector->outline, from_ns, to_ns));
     return status;
 }
 
@@ -55,6 +56,15 @@ static const char *fill(replay_projector *projector, size_t index, fw_room_terms
     return !recall ? "silent" : replay_site_is_room(reel->facts, site) ? "room" : "link";
 }
 
+static void post_outline(replay_projector *projector)
+{
+    const replay_outline *outline = &projector->outline;
+    if (projector->gaps_posted == json_object_size(outline->gaps)) return;
+    projector->gaps_posted = json_object_size(outline->gaps);
+    cli_view_post(projector->view, VIEW_OUTLINE,
+                  replay_outline_describe(outline, projector->from_ns, projector->to_ns));
+}
+
 fw_status replay_projector_show(replay_projector *projector, int64_t page_us, json_t *state, fw_error *error)
 {
     fw_status status =
@@ -63,6 +73,7 @@ fw_status replay_projector_show(replay_projector *projector, int64_t page_us, js
         json_decref(state);
         return status;
     }
+    post_outline(projector);
     fw_room_terms terms[VIEW_PANES];
     json_t *kinds = json_array();
     for (size_t pane = 0; pane < projector->reel.pick_count; pane++)

@@ -2,7 +2,6 @@
 #ifndef CLI_REPLAY_PROJECTOR_H
 #define CLI_REPLAY_PROJECTOR_H
 
-#include "replay/outline.h"
 #include "replay/past.h"
 
 typedef struct {
@@ -10,6 +9,8 @@ typedef struct {
     replay_past past;
     replay_outline outline;
     cli_view *view;
+    int64_t from_ns, to_ns;
+    size_t gaps_posted;
     fw_box_task tasks[VIEW_PANES];
     size_t listed[VIEW_PANES]; /* the site whose objects each pane lists */
 } replay_projector;

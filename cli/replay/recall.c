@@ -220,8 +220,9 @@ static fw_member *member_of(view_sight *sight, uint32_t id)
 
 static void apply(view_sight *sight, const fw_note *note)
 {
-    /* A link has no members, so its path, which is to member 0, is put with the site's own. */
-    fw_member *member = member_of(sight, subject_of(note));
+    /* A link has no members, so its path is put with the site's own, which has no id. */
+    fw_member *member =
+        member_of(sight, note->kind == FW_NOTE_PATH && !sight->members->id ? 0 : subject_of(note));
     if (note->kind == FW_NOTE_DEVICE) {
         const fw_device_note *own = &note->device;
         sight->members->tool =

@@ -45,6 +45,7 @@ static bool is_picked(const replay_reel *reel, size_t site)
 
 static bool hear(replay_reel *reel, const fw_note *note)
 {
+    if (note->kind == FW_NOTE_GAP && reel->outline) replay_outline_add_gap(reel->outline, note);
     if (note->kind == FW_NOTE_GAP || note->site >= reel->facts->site_count) return true;
     replay_recall **recall = &reel->recalls[note->site];
     if (!*recall && !is_picked(reel, note->site)) return true;

@@ -2,6 +2,7 @@
 #ifndef CLI_REPLAY_REEL_H
 #define CLI_REPLAY_REEL_H
 
+#include "replay/outline.h"
 #include "replay/recall.h"
 #include "replay/sites.h"
 #include "view/view.h"
@@ -9,6 +10,7 @@
 typedef struct {
     fw_recording *recording;
     const fw_recording_facts *facts;
+    replay_outline *outline; /* if it is set, it is told of gaps */
     replay_pick picks[VIEW_PANES];
     size_t pick_count;
     replay_recall **recalls; /* for each site: NULL unless it is picked, and has been heard */

@@ -12,7 +12,7 @@ import { Sky } from "./sky";
 import { Stylus } from "./stylus";
 import { Things } from "./things";
 
-const MIDDLE = new THREE.Vector3();
+const GRID_MOVES_BY = 0.1;
 
 /** That of a member who has failed is shown where it is likeliest to be. */
 function toolOf({ tool, ghosts }: Member): Tool | null {
@@ -32,6 +32,7 @@ export class Picture {
   private readonly renderer = new THREE.WebGLRenderer({ antialias: FINE });
   private readonly size = new THREE.Vector2();
   private readonly labels: Labels;
+  private centred = false;
 
   /** Throws where the browser has no WebGL. */
   constructor(surface: HTMLElement) {
@@ -52,6 +53,7 @@ export class Picture {
 
   draw(catalogue: Catalogue, site: Site, pilot: Pilot, seconds: number, recorded?: SiteKind): void {
     this.grid.visible = recorded === "link";
+    if (recorded === "link" && !this.centred) this.centre(site);
     this.things.update(catalogue, site, this.labels);
     this.goal.update(site.task, this.things, this.labels);
     this.sky.update(site, seconds, this.orbit.distance, this.orbit.heading, this.labels);
@@ -67,6 +69,14 @@ export class Picture {
     this.renderer.render(this.scene, this.orbit.camera);
   }
 
+  /** A link's positions may have any origin. */
+  private centre({ members }: Site): void {
+    const tool = members.find(({ tool }) => tool)?.tool;
+    if (!tool) return;
+    this.centred = true;
+    this.orbit.centre(this.grid.position.fromArray(tool.position).divideScalar(GRID_MOVES_BY).round().multiplyScalar(GRID_MOVES_BY));
+  }
+
   private drawTools(site: Site, seconds: number, recorded: boolean): void {
     for (const [id, stylus] of this.styluses) {
       if (site.members.some((member) => member.id === id && toolOf(member) && colourOf(member, site.members) === stylus.colour)) continue;
@@ -80,7 +90,7 @@ export class Picture {
       if (!stylus.group.parent) this.scene.add(stylus.group);
       this.styluses.set(member.id, stylus);
       const worked = this.things.placed(tool.holding ? tool.touching : (site.task?.object ?? 0));
-      stylus.update(member, tool, worked?.position ?? MIDDLE, index === 0 ? site.viscosity : null, seconds, this.labels);
+      stylus.update(member, tool, worked?.position ?? this.grid.position, index === 0 ? site.viscosity : null, seconds, this.labels);
     });
   }
 }

@@ -50,11 +50,11 @@ const QUANTITIES: Quantity[] = [
 ];
 
 function sampleOf({ seconds, sites }: Past["frames"][number], before: Sample[]): Sample {
-  const from = before.at(-TRAFFIC_OVER) ?? before.at(0);
+  const recent = before.slice(-TRAFFIC_OVER);
   const rates = sites.map(({ bytesSent }, site) => {
-    const earlier = from?.sent[site];
     // The count starts again with a new site, and is 0 where a recording lacks it.
-    return from && earlier && bytesSent >= earlier ? (8e-3 * (bytesSent - earlier)) / (seconds - from.seconds) : null;
+    const counted = recent.length > 0 && recent.every(({ sent }) => sent[site] > 0 && sent[site] <= bytesSent);
+    return counted ? (8e-3 * (bytesSent - recent[0].sent[site])) / (seconds - recent[0].seconds) : null;
   });
   return { seconds, sent: sites.map((site) => site.bytesSent), values: QUANTITIES.map(({ read }) => sites.map((site, index) => read(site, rates[index]))) };
 }

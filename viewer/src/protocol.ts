@@ -102,11 +102,18 @@ export interface Marker {
   value: string;
 }
 
+export interface Gap {
+  fromUs: number;
+  toUs: number;
+  cause: string;
+}
+
 export interface Outline {
   fromUs: number;
   toUs: number;
   markers: Marker[];
-  gaps: { fromUs: number; toUs: number; cause: string }[];
+  /** There are more once damage has been met. */
+  gaps: Record<string, Gap>;
 }
 
 /** What came before a cut, for the plots. Its sites have no poses. */

@@ -1,6 +1,6 @@
 // A recording's markers and gaps: along the seek bar, in a list, and as they stand at the present moment.
 import { find, make, setItems, setShown, setText } from "./dom";
-import type { Marker, Outline } from "./protocol";
+import type { Gap, Marker, Outline } from "./protocol";
 
 /** Closer marks than this could not be told apart, and a longer list could not be used. */
 const MOST_MARKS = 1000;
@@ -23,19 +23,13 @@ export class Timeline {
   /** The latest marker of each name, among the first `passed`. */
   private readonly present = new Map<string, Marker>();
   private passed = 0;
+  private gaps: Outline["gaps"] = {};
 
   constructor(private readonly outline: Outline) {
-    const { fromUs, toUs, markers, gaps } = outline;
+    const { fromUs, toUs, markers } = outline;
     this.playable = markers.filter(({ atUs }) => atUs >= fromUs && atUs <= toUs);
-    const share = (us: number): number => Math.min(Math.max((us - fromUs) / (toUs - fromUs), 0), 1);
-    const marks = find("#marks");
-    for (const gap of gaps.filter((gap) => gap.toUs >= fromUs && gap.fromUs <= toUs).slice(0, MOST_MARKS)) {
-      const { style } = make(marks, "i", "gap");
-      style.left = `${100 * share(gap.fromUs)}%`;
-      style.width = `${100 * (share(gap.toUs) - share(gap.fromUs))}%`;
-    }
-    for (const place of new Set(this.playable.map(({ atUs }) => Math.round(MOST_MARKS * share(atUs))))) {
-      make(marks, "i", "mark").style.left = `${(100 * place) / MOST_MARKS}%`;
+    for (const place of new Set(this.playable.map(({ atUs }) => Math.round(MOST_MARKS * this.share(atUs))))) {
+      make(find("#marks"), "i", "mark").style.left = `${(100 * place) / MOST_MARKS}%`;
     }
     const every = Math.ceil(this.playable.length / MOST_MARKS);
     for (const marker of this.playable.filter((_, index) => index % every === 0)) {
@@ -58,8 +52,8 @@ export class Timeline {
     return this.playable.find(({ atUs }) => atUs > us)?.atUs ?? this.outline.toUs;
   }
 
-  update(us: number): void {
-    const { markers, gaps } = this.outline;
+  update(us: number, { markers, gaps }: Outline): void {
+    if (gaps !== this.gaps) this.drawGaps(Object.values((this.gaps = gaps)));
     if (this.passed > 0 && markers[this.passed - 1].atUs > us) {
       this.present.clear();
       this.passed = 0;
@@ -69,7 +63,23 @@ export class Timeline {
       this.present.set(markers[this.passed].name, markers[this.passed]);
     }
     if (this.passed !== before || before === 0) setItems(find("#present"), [...this.present.values()].slice(-MOST_PRESENT).map(markerText));
-    const gap = gaps.find(({ fromUs, toUs }) => fromUs <= us && us <= toUs);
+    const gap = Object.values(gaps).find(({ fromUs, toUs }) => fromUs <= us && us <= toUs);
     setText(find("#gap"), gap ? `Gap of ${((gap.toUs - gap.fromUs) / 1e6).toFixed(2)} s: ${gap.cause}` : "");
+  }
+
+  private share(us: number): number {
+    const { fromUs, toUs } = this.outline;
+    return Math.min(Math.max((us - fromUs) / (toUs - fromUs), 0), 1);
+  }
+
+  private drawGaps(gaps: Gap[]): void {
+    const layer = find("#gaps");
+    layer.replaceChildren();
+    for (const { fromUs, toUs } of gaps) {
+      if (toUs < this.outline.fromUs || fromUs > this.outline.toUs) continue;
+      const { style } = make(layer, "i", "gap");
+      style.left = `${100 * this.share(fromUs)}%`;
+      style.width = `${100 * (this.share(toUs) - this.share(fromUs))}%`;
+    }
   }
 }

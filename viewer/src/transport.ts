@@ -74,7 +74,7 @@ export class Transport {
     if (!this.dragged) this.bar.valueAsNumber = atUs / 1000;
     this.bar.ariaValueText = clockText(atUs);
     if (this.rate.value !== String(speed)) this.rate.value = String(speed);
-    this.timeline.update(replay.atUs);
+    this.timeline.update(replay.atUs, this.connection.outline ?? this.outline);
   }
 
   private key(event: KeyboardEvent, action: (() => void) | undefined): void {
