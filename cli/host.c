@@ -1,12 +1,10 @@
 /* Opens a room. */
-#include "lobby.h"
+#include "host.h"
 
 static const char USUAL_PORT[] = "7400";
 
-static fw_status settle_relay(fw_room_def *def, const cli_terms *terms, const char *token_path,
-                              fw_error *error)
+static fw_status settle_relay(fw_room_def *def, const char *token_path, fw_error *error)
 {
-    if (!def->relay) def->relay = terms->haml.room.relay;
     if (def->relay && token_path) return fw_key_load(token_path, &def->relay_token, error);
     if (def->relay)
         return FW_FAIL(error, FW_ERR_INVALID,
@@ -25,22 +23,44 @@ static fw_status settle_players(cli_member *member, size_t users, bool given, fw
 }
 
 /* A port that stays the same can be opened in a firewall. Without one asked for, any will do. */
-static void settle_port(fw_room_def *def, const cli_terms *terms)
+static void settle_port(fw_room_def *def)
 {
-    if (!def->listen) def->listen = terms->haml.room.listen;
     fw_socket probe;
     if (def->listen || fw_socket_open(&probe, USUAL_PORT, NULL) != FW_OK) return;
     fw_socket_close(&probe);
     def->listen = USUAL_PORT;
 }
 
+void cli_add_hosting_options(cli_syntax *syntax, cli_hosting *hosting, fw_room_def *def)
+{
+    *hosting = (cli_hosting){.users = 2};
+    cli_add(syntax,
+            (cli_option){"users", "N", "start once so many players are there", .number = &hosting->users,
+                         .low = 1, .high = FW_MAX_MEMBERS, .whole = true, .given = &hosting->users_given});
+    cli_add(syntax, (cli_option){"relay", "HOST:PORT",
+                                 "a `feelwire relay`, for sites behind NAT; it goes into the invite",
+                                 .text = &def->relay});
+    cli_add(syntax, (cli_option){"token-file", "FILE", "that relay's token", .text = &hosting->token_path});
+    cli_add(syntax, (cli_option){"group", "ADDRESS:PORT", "for --delivery multicast, instead of a random one",
+                                 .text = &def->group});
+}
+
+fw_status cli_host_open(cli_lobby *lobby, const cli_hosting *hosting, fw_error *error)
+{
+    cli_member *member = &lobby->member;
+    fw_status status = settle_relay(&member->def, hosting->token_path, error);
+    if (status == FW_OK) status = settle_players(member, (size_t)hosting->users, hosting->users_given, error);
+    if (status == FW_OK) status = cli_lobby_settle(lobby, error);
+    if (status != FW_OK) return status;
+    settle_port(&member->def);
+    return cli_member_open(member, NULL, error);
+}
+
 int cli_host(int argc, char **argv)
 {
     static cli_lobby lobby = {.hosts = true};
     fw_room_def *def = &lobby.member.def;
-    const char *token_path = NULL;
-    double users = 2;
-    bool users_given = false;
+    cli_hosting hosting;
     cli_terms terms;
     cli_syntax syntax = {
         .usage = "host SCENE [OPTIONS]",
@@ -48,14 +68,7 @@ int cli_host(int argc, char **argv)
                  "The network options impair what this site sends.",
         .operand = &terms.scene,
         .optional = true};
-    cli_add(&syntax, (cli_option){"users", "N", "start once so many players are there", .number = &users,
-                                  .low = 1, .high = FW_MAX_MEMBERS, .whole = true, .given = &users_given});
-    cli_add(&syntax, (cli_option){"relay", "HOST:PORT",
-                                  "a `feelwire relay`, for sites behind NAT; it goes into the invite",
-                                  .text = &def->relay});
-    cli_add(&syntax, (cli_option){"token-file", "FILE", "that relay's token", .text = &token_path});
-    cli_add(&syntax, (cli_option){"group", "ADDRESS:PORT",
-                                  "for --delivery multicast, instead of a random one", .text = &def->group});
+    cli_add_hosting_options(&syntax, &hosting, def);
     cli_add_lobby_options(&syntax, &lobby);
     cli_add_terms_options(&syntax, &terms, true);
     int code = cli_parse(&syntax, argc, argv);
@@ -63,14 +76,11 @@ int cli_host(int argc, char **argv)
 
     fw_error error;
     fw_status status = cli_terms_settle(&terms, &def->terms, &error);
-    if (status == FW_OK) status = settle_relay(def, &terms, token_path, &error);
-    if (!def->group && def->terms.delivery == FW_DELIVERY_MULTICAST) def->group = terms.haml.room.group;
-    if (status == FW_OK) status = settle_players(&lobby.member, (size_t)users, users_given, &error);
-    if (status == FW_OK) status = cli_lobby_settle(&lobby, &error);
-    if (status == FW_OK) {
-        settle_port(def, &terms);
-        status = cli_member_open(&lobby.member, NULL, &error);
-    }
+    const fw_room_def *stated = &terms.haml.room;
+    if (!def->relay) def->relay = stated->relay;
+    if (!def->listen) def->listen = stated->listen;
+    if (!def->group && def->terms.delivery == FW_DELIVERY_MULTICAST) def->group = stated->group;
+    if (status == FW_OK) status = cli_host_open(&lobby, &hosting, &error);
     code = cli_lobby_stay(&lobby, status, &error);
     cli_terms_free(&terms);
     return code;

@@ -1,5 +1,5 @@
 /* Enters a room. */
-#include "lobby.h"
+#include "join.h"
 
 #include "room/invite.h"
 
@@ -23,6 +23,21 @@ static fw_status find_invite(const char **invite, const char *path, char read[FW
                    "the invite is missing: give it, or --invite-file, or set FEELWIRE_INVITE");
 }
 
+void cli_add_invite_option(cli_syntax *syntax, const char **path)
+{
+    cli_add(syntax, (cli_option){"invite-file", "FILE", "holds the invite; of several, the last counts",
+                                 .text = path});
+}
+
+fw_status cli_join_open(cli_lobby *lobby, const char *invite, const char *path, fw_error *error)
+{
+    char read[FW_INVITE_SIZE];
+    fw_status status = find_invite(&invite, path, read, error);
+    if (status == FW_OK) status = cli_lobby_settle(lobby, error);
+    lobby->member.seed++; /* another operator than the host's */
+    return status == FW_OK ? cli_member_open(&lobby->member, invite, error) : status;
+}
+
 int cli_join(int argc, char **argv)
 {
     static cli_lobby lobby;
@@ -34,17 +49,11 @@ int cli_join(int argc, char **argv)
                                   "The network options impair what this site sends.",
                          .operand = &invite,
                          .optional = true};
-    cli_add(&syntax, (cli_option){"invite-file", "FILE", "holds the invite; of several, the last counts",
-                                  .text = &path});
+    cli_add_invite_option(&syntax, &path);
     cli_add_lobby_options(&syntax, &lobby);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
 
     fw_error error;
-    char read[FW_INVITE_SIZE];
-    fw_status status = find_invite(&invite, path, read, &error);
-    if (status == FW_OK) status = cli_lobby_settle(&lobby, &error);
-    lobby.member.seed++; /* another operator than the host's */
-    if (status == FW_OK) status = cli_member_open(&lobby.member, invite, &error);
-    return cli_lobby_stay(&lobby, status, &error);
+    return cli_lobby_stay(&lobby, cli_join_open(&lobby, invite, path, &error), &error);
 }

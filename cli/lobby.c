@@ -49,7 +49,8 @@ fw_status cli_lobby_settle(cli_lobby *lobby, fw_error *error)
     /* Someone who asks to see the room, and names no device, has come to play. */
     const cli_limbs *limbs = &lobby->member.limbs;
     lobby->view.wanted |= limbs->mouse;
-    lobby->member.order.led = limbs->mouse || (lobby->view.wanted && !limbs->named);
+    lobby->member.order.led =
+        limbs->mouse || (lobby->view.wanted && !limbs->named && !lobby->member.part.hand);
     if (status == FW_OK) status = cli_view_open(&lobby->view, error);
     cli_member_show(&lobby->member, &lobby->view, 0);
     if (status == FW_OK) status = cli_record_open(&lobby->record, false, error);
@@ -65,6 +66,7 @@ static fw_status stay(cli_lobby *lobby, fw_error *error)
                              .hosting = lobby->hosts,
                              .conditions.room = lobby->member.room};
     if (lobby->hold_ms > 0) cli_hold(&narrator.conditions, lobby->hold_ms);
+    const cli_part *part = &lobby->member.part;
     cli_typing typing = {0};
     cli_view_announce(&lobby->view);
     cli_introduce_room(&narrator);
@@ -75,11 +77,12 @@ static fw_status stay(cli_lobby *lobby, fw_error *error)
         cli_view_live(&lobby->view, &lobby->member, 1, NULL);
         if (fw_room_get_status(lobby->member.room).state == FW_ROOM_OUT)
             status = fw_room_wait(lobby->member.room, 0, error);
+        else if (part->hand) status = part->prompt(part->context, error);
     } while (status == FW_OK && (lobby->rounds == 0 || narrator.rounds_seen < lobby->rounds) &&
              cli_typing_serve(&typing, lobby->view.server ? VIEW_EVERY_MS : 20, cli_member_obey, &narrator) &&
              !cli_stopping() && fw_now_ns() < until_ns);
     cli_summarise_stay(&narrator);
-    return status;
+    return status == FW_ERR_EMPTY ? FW_OK : status;
 }
 
 int cli_lobby_stay(cli_lobby *lobby, fw_status status, fw_error *error)

@@ -47,6 +47,10 @@ static const fw_driven THROUGH_LANE = {receive, transmit, deadline, NULL, fw_rou
 static void steer(cli_member *member, fw_leash *leash, int64_t now_ns)
 {
     fw_player *player = &member->player;
+    if (member->part.hand) {
+        fw_understudy_act(member->part.hand, player, member->room, now_ns, fw_seconds(TICK_NS));
+        return;
+    }
     cli_hand_order order;
     fw_snapshot_get(&member->orders, &order, sizeof order);
     if (!order.pointed) order.pointer.position_m = ASIDE_M;
@@ -83,11 +87,16 @@ static void *play(void *context)
     return NULL;
 }
 
+bool cli_member_has_box(const cli_member *member)
+{
+    return cli_check_scene(member->def.terms.scene, NULL) == FW_OK;
+}
+
 fw_status cli_member_open(cli_member *member, const char *invite, fw_error *error)
 {
     fw_room_def *def = &member->def;
     fw_status status = invite ? fw_invite_terms(invite, &def->terms, error) : FW_OK;
-    if (status == FW_OK && cli_check_scene(def->terms.scene, NULL) != FW_OK)
+    if (status == FW_OK && !member->part.hand && !cli_member_has_box(member))
         return FW_FAIL(error, FW_ERR_INVITE,
                        "the invite is for the scene '%s', which this program does not have",
                        def->terms.scene);
@@ -99,10 +108,12 @@ fw_status cli_member_open(cli_member *member, const char *invite, fw_error *erro
     member->opened_ns = fw_now_ns();
     fw_lane_init(&member->lane, &member->network, member->seed);
     status = fw_room_open(def, invite, &THROUGH_LANE, member, &member->room, error);
-    if (status == FW_OK && !invite) status = fw_box_set_up(member->room, error);
+    if (status == FW_OK && !invite)
+        status = member->part.hand ? member->part.furnish(member->part.context, member->room, error)
+                                   : fw_box_set_up(member->room, error);
     if (status == FW_OK && member->pane)
-        status =
-            view_pane_open(member->pane, member->room, &def->terms, &member->task, member->metaphors, error);
+        status = view_pane_open(member->pane, member->room, &def->terms,
+                                cli_member_has_box(member) ? &member->task : NULL, member->metaphors, error);
     cli_member_order(member, member->order);
     member->running = status == FW_OK && fw_thread_start(&member->thread, play, member);
     return status != FW_OK || member->running
@@ -120,11 +131,20 @@ fw_status cli_member_wait(cli_member *member, int64_t timeout_ns, fw_error *erro
     return FW_FAIL(error, FW_ERR_NO_ANSWER, "interrupted while waiting for an answer");
 }
 
+static void start_other_scene(cli_member *member)
+{
+    fw_room_status status = fw_room_get_status(member->room);
+    if (status.host == status.self && !status.has_start && !member->task.start_asked &&
+        status.present >= member->players)
+        member->task.start_asked = fw_room_start(member->room, 0) == FW_OK;
+}
+
 bool cli_member_next(cli_member *member, fw_news *news)
 {
     bool came = fw_room_next(member->room, news) == FW_OK;
     if (came && member->pane) view_pane_hear(member->pane, news);
-    if (came) fw_box_hear(&member->task, news);
+    if (!cli_member_has_box(member)) start_other_scene(member);
+    else if (came) fw_box_hear(&member->task, news);
     else fw_box_referee(&member->task, member->room, member->players);
     return came;
 }

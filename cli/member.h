@@ -1,5 +1,6 @@
 /* One live member of a room with the box scene: a simulated hand on a servo thread, which a simulated
- * operator or the viewer's pointer leads, and a network that may be made worse on the way out. */
+ * operator, the viewer's pointer or a recording leads, and a network that may be made worse on the way out.
+ */
 #ifndef CLI_MEMBER_H
 #define CLI_MEMBER_H
 
@@ -7,7 +8,7 @@
 #include "figures.h"
 #include "network.h"
 #include "room_terms.h"
-#include "sim/pointer.h"
+#include "sim/understudy.h"
 #include "view/view.h"
 
 typedef struct {
@@ -21,6 +22,14 @@ typedef struct {
     bool pointed; /* who has said where; until then the hand waits aside */
 } cli_hand_order;
 
+/* A recording that plays for a member, in any scene. Both calls are made on the thread that opens that. */
+typedef struct {
+    fw_understudy *hand;                                                 /* NULL if there is none */
+    fw_status (*furnish)(void *context, fw_room *room, fw_error *error); /* for a host, in place of the box */
+    fw_status (*prompt)(void *context, fw_error *error); /* now and then; FW_ERR_EMPTY once it is over */
+    void *context;
+} cli_part;
+
 typedef struct {
     /* Set by the caller, in one that is zeroed. */
     fw_room_def def;
@@ -29,6 +38,7 @@ typedef struct {
     uint64_t seed;
     size_t players; /* that a host waits for */
     cli_hand_order order;
+    cli_part part;
 
     view_pane *pane; /* or NULL */
     view_metaphors metaphors;
@@ -51,6 +61,9 @@ void cli_member_show(cli_member *member, cli_view *view, size_t pane);
 /* Joins, or with NULL hosts; either goes on in the background. Whatever happens, cli_member_close() is due.
  */
 fw_status cli_member_open(cli_member *member, const char *invite, fw_error *error);
+
+/* Always so, unless it has a part. */
+bool cli_member_has_box(const cli_member *member);
 
 /* As fw_room_wait(), but it also ends at a request to stop. */
 fw_status cli_member_wait(cli_member *member, int64_t timeout_ns, fw_error *error);

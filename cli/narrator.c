@@ -49,6 +49,7 @@ void cli_introduce_room(const cli_narrator *narrator)
             fw_room_port(member->room), terms->scene, fw_architecture_name(terms->architecture),
             fw_protocol_name(terms->protocol),
             member->def.spectator ? "this site watches"
+            : member->part.hand   ? "a recording plays for this site"
             : member->order.led   ? "you play, in the viewer"
                                   : "a simulated operator plays for this site");
     if (!narrator->hosting) {
@@ -105,7 +106,8 @@ static void mark_round(const cli_narrator *narrator, uint32_t round)
 {
     char number[16];
     snprintf(number, sizeof number, "%u", round + 1);
-    if (narrator->hosting) fw_room_mark(narrator->member->room, fw_now_ns(), "round", number);
+    if (narrator->hosting && cli_member_has_box(narrator->member))
+        fw_room_mark(narrator->member->room, fw_now_ns(), "round", number);
 }
 
 static void tell_task(cli_narrator *narrator, const fw_news *news)

@@ -38,6 +38,7 @@ class Page:
     def __init__(self, test, address):
         self.socket = socket.create_connection((address.hostname, address.port), PATIENCE_S)
         self.stream = self.socket.makefile("rb")
+        self.notices = {}
         test.addCleanup(self.close)
         headers = {**UPGRADE, "Host": address.netloc, "Origin": f"http://{address.netloc}"}
         lines = [f"GET {address.path}live HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
@@ -64,9 +65,11 @@ class Page:
         for _ in range(50 * PATIENCE_S):
             self.send(json.dumps(wishes))
             kind, body = self.receive()
-            if kind == TEXT:
+            while kind == TEXT:
+                self.notices.update(json.loads(body))
                 kind, body = self.receive()
-            if body and until(frame := json.loads(body[4 + 40 * struct.unpack_from("I", body)[0]:])):
+            head = body and 4 + 40 * struct.unpack_from("I", body)[0]
+            if body and until(frame := {**json.loads(body[head:]), "poses": body[4:head]}):
                 return frame
             time.sleep(0.02)
         raise AssertionError("no such frame came")

@@ -11,7 +11,8 @@ static void lead(cli_member *member, json_t *wish)
     cli_hand_order order = member->order;
     int person, grasping;
     fw_vec3 at_m;
-    if (json_unpack(wish, "{sb sb s[FFF]}", "person", &person, "grasping", &grasping, "position", &at_m.x,
+    if (!member->part.hand &&
+        json_unpack(wish, "{sb sb s[FFF]}", "person", &person, "grasping", &grasping, "position", &at_m.x,
                     &at_m.y, &at_m.z) == 0 &&
         fw_length(at_m) <= FARTHEST_M) {
         order = (cli_hand_order){{at_m, grasping}, .led = person, .pointed = true};
@@ -50,8 +51,9 @@ static json_t *describe(const cli_member *members, size_t count, bool chooses)
 {
     json_t *hands = json_array();
     for (const cli_member *one = members; one < members + count; one++)
-        json_array_append_new(
-            hands, one->def.spectator ? json_null() : json_string(one->order.led ? "person" : "simulated"));
+        json_array_append_new(hands, one->def.spectator || one->part.hand
+                                         ? json_null()
+                                         : json_string(one->order.led ? "person" : "simulated"));
     const fw_lane_def *network = &members->network;
     return json_pack("{sf so s{sf sf sf} so}", "seconds", fw_seconds(fw_now_ns() - members->opened_ns),
                      "hands", hands, "network", "delayMs", 1e3 * fw_seconds(network->delay_ns), "jitterMs",

@@ -1,12 +1,17 @@
 // The page in Chromium, against the real program on loopback. tests/test_view.py has the server's guards.
 import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { dragBox, LOOPBACK, openBrowser, openPage, pointOf, Program } from "./rig.mjs";
 
 /** Should a test be killed, nothing stays behind for long. */
 const BOUNDED = ["--seconds", 200];
 const THRIFTY = ["--update-rate", 200];
 const MARKUP = "<img src=x onerror=alert(1)>";
+const ZSTD_FRAME = Buffer.from("28b52ffd", "hex");
 
 let browser;
 
@@ -121,6 +126,48 @@ describe("the viewer", { concurrency: 2 }, () => {
     await page.getByText("Ann is not answering").waitFor();
     await page.getByText("place unsure").waitFor();
     await other.stop();
+  });
+
+  test("a replay goes by keys and markers, comes back to the same picture, and shows a gap", async (t) => {
+    const folder = mkdtempSync(join(tmpdir(), "feelwire-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const file = join(folder, "lesson.mcap");
+    const host = start(t, "host", "box", "--name", MARKUP, "--users", 1, "--record", file, ...LOOPBACK);
+    await host.says(/has started/);
+    await sleep(1000);
+    host.process.stdin.write(`mark trial ${MARKUP}\n`);
+    await sleep(1000);
+    assert.equal(await host.stop(), 0);
+    const bytes = readFileSync(file);
+    const third = [1, 2, 3].reduce((at) => bytes.indexOf(ZSTD_FRAME, at + 1), 0);
+    writeFileSync(file, bytes.fill(0, third, third + 1));
+
+    const page = await open(t, start(t, "replay", file, "--speed", 0.5));
+    const clock = page.locator("#clock");
+    const shown = () => page.evaluate(() => [...document.querySelectorAll("main, #present, .label.thing")].map((one) => one.textContent + one.style.transform));
+    async function press(key) {
+      const before = await clock.textContent();
+      await page.keyboard.press(key);
+      await clock.filter({ hasNotText: before }).waitFor();
+    }
+    await page.getByRole("button", { name: "Pause" }).waitFor();
+    await page.keyboard.press("End");
+    await page.getByRole("button", { name: "Play" }).waitFor();
+    await press("[");
+    await page.getByText(`trial = ${MARKUP}`, { exact: true }).waitFor();
+    const [at, picture] = [await clock.textContent(), await shown()];
+    await press(",");
+    assert.doesNotMatch(await page.locator("#present").textContent(), /trial/);
+    await press(".");
+    assert.deepEqual([await clock.textContent(), await shown()], [at, picture]);
+    assert.equal(await page.locator("img").count(), 0);
+
+    const gap = await page.locator("#gaps .gap").first().boundingBox();
+    await page.mouse.click(gap.x + gap.width / 2, gap.y + gap.height / 2);
+    await page.getByText("the file is damaged").waitFor();
+    await press("Home");
+    await page.keyboard.press("Space");
+    await page.getByRole("button", { name: "Pause" }).waitFor();
   });
 
   test("a simulated run that is watched and paused is the same run", async (t) => {

@@ -1,5 +1,6 @@
-// `npm run screenshots -- FOLDER` pictures every view at laptop and phone size. docs/viewer.png is demo-laptop.png.
-import { mkdirSync } from "node:fs";
+// `npm run screenshots -- FOLDER` pictures every view at laptop and phone size. docs/viewer.png is demo-laptop.png, and
+// docs/replay.png is replay-laptop.png.
+import { mkdirSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { dragBox, LOOPBACK, openBrowser, openPage, Program } from "../tests/rig.mjs";
 
@@ -37,6 +38,15 @@ const VIEWS = {
     const page = await open(start("sim", "box", "--view", "--users", 4, "--delay", 20));
     await page.getByRole("combobox", { name: "Pace" }).selectOption("0.25");
     await page.getByText("held by").first().waitFor();
+    return page;
+  },
+  async replay(start, open) {
+    const file = `${folder}/replay.mcap`;
+    await start("sim", "box", "--delay", 60, "--jitter", 10, "--loss", 0.1, "--record", file, "--overwrite").closed;
+    const page = await open(start("replay", file, "--to", 6.5));
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByLabel("Time").fill("4600");
+    rmSync(file);
     return page;
   },
   async help(start, open) {
