@@ -7,8 +7,10 @@
 
 static bool measure(const char *name, fw_steadiness_def def, uint64_t seeds)
 {
-    static const char *const KINDS[] = {"stream", "coupling", "room"};
-    for (def.kind = 0; def.kind < FW_HELD_KINDS; def.kind++) {
+    static const char *const KINDS[] = {"stream", "coupling", "room", "one way"};
+    for (unsigned kind = 0; kind <= FW_HELD_KINDS; kind++) {
+        def.kind = kind % FW_HELD_KINDS;
+        def.one_way = kind == FW_HELD_KINDS;
         double off = 0, marked = 0, unmarked = 0, worst_ms = 0, means_ms[2] = {0};
         for (def.seed = 1; def.seed <= seeds; def.seed++) {
             fw_steadiness results[2];
@@ -24,7 +26,7 @@ static bool measure(const char *name, fw_steadiness_def def, uint64_t seeds)
                 means_ms[side] += one->mean_error_ms / (double)seeds;
             }
         }
-        printf("%-28s %-9s %10.4f %8.4f %9.0f %8.2f %+7.2f %+6.2f\n", name, KINDS[def.kind], 100 * (1 - off),
+        printf("%-28s %-9s %10.4f %8.4f %9.0f %8.2f %+7.2f %+6.2f\n", name, KINDS[kind], 100 * (1 - off),
                100 * marked, unmarked, worst_ms, means_ms[0], means_ms[1]);
         fflush(stdout);
     }

@@ -7,8 +7,8 @@
 static fw_steadiness_def usual(fw_held_kind kind, double seconds)
 {
     fw_lane_def lane = network(50, 10, 0.05);
-    return (fw_steadiness_def){kind,    {lane, lane}, 200, {FW_MS(100), FW_MS(100)}, FW_SECONDS(seconds),
-                               1 + kind};
+    return (fw_steadiness_def){kind,     {lane, lane}, 200, {FW_MS(100), FW_MS(100)}, FW_SECONDS(seconds),
+                               1 + kind, false};
 }
 
 #define each_result(result, def)                                                                             \
@@ -19,11 +19,12 @@ static fw_steadiness_def usual(fw_held_kind kind, double seconds)
  * less. */
 TEST(it_is_within_a_millisecond_once_the_clocks_are_known)
 {
-    for (fw_held_kind kind = 0; kind < FW_HELD_KINDS; kind++) {
-        fw_steadiness_def def = usual(kind, 20.0 / STRIDE);
+    for (unsigned kind = 0; kind <= FW_HELD_KINDS; kind++) {
+        fw_steadiness_def def = usual(kind % FW_HELD_KINDS, STRIDE == 1 ? 12 : 3);
+        def.one_way = kind == FW_HELD_KINDS;
         each_result(result, def)
         {
-            assert_between(result->marked, 100, 1000);
+            assert_between(result->marked, 100, 3000);
             assert_int_equal(result->off_unmarked, 0);
         }
     }

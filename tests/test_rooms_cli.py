@@ -106,7 +106,7 @@ class Rooms(Sites):
             twin.type(command)
             twin.says("only the host", count)
         ann.type("x" * 255 + "quit\n  START \r")
-        ann.says("type who, quit")
+        ann.says("type who, mark")
         bob.says("the task has started")
 
         ann.says("Bob is here", 2)

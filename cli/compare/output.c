@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "figures.h"
-#include "files/motion.h"
+#include "quoting.h"
 
 #include <csv.h>
 #include <math.h>
@@ -90,8 +90,7 @@ static void print_labels(const cli_sweep *sweep, size_t cell, FILE *to)
                             cli_sweep_variant(sweep, cell % sweep->variants)};
     for (size_t i = 0; i < FW_COUNT(labels); i++) {
         char text[4096];
-        snprintf(text, sizeof text, "%s%s", *labels[i] && strchr(FW_FORMULA_STARTS, *labels[i]) ? "'" : "",
-                 labels[i]);
+        snprintf(text, sizeof text, "%s%s", cli_starts_formula(fw_span_of(labels[i])) ? "'" : "", labels[i]);
         csv_fwrite(to, text, strlen(text));
         fputc(',', to);
     }

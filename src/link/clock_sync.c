@@ -13,8 +13,8 @@ static const double USUAL_SKEW = 300e-6, MOST_SKEW = 2000e-6;
 static const double IMPOSSIBLE_BY_NS = 20e6;
 
 static const int64_t SURE_SOONEST_NS = FW_MS(300);
-static const double SELDOM = 4, SURE_WITHIN_NS = 700e3;
-enum { BUSY_PACKETS = 20, LEAST_PACKETS = 8 };
+static const double SELDOM = 8, SURE_WITHIN_NS = 700e3;
+enum { BUSY_PACKETS = 40, LEAST_PACKETS = 8 };
 
 static double offset_at(const fw_clock_sync *clock, int64_t now_ns)
 {

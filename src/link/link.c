@@ -6,7 +6,7 @@
 
 /* The less traffic there is to report on, the rarer the reports. */
 static const int64_t BRISK_NS = FW_MS(40), BUSY_NS = FW_MS(100), SPARSE_NS = FW_MS(250), IDLE_NS = FW_MS(700);
-static const int64_t SOONEST_REPORT_NS = FW_MS(6), YOUNG_FOR_NS = FW_SECONDS(2);
+static const int64_t SOONEST_REPORT_NS = FW_MS(6), TIMING_NS = FW_MS(10), YOUNG_FOR_NS = FW_SECONDS(2);
 enum { SPARSE_PACKETS = 4, BUSY_PACKETS = 40 };
 /* Once a report is overdue, probes leave ever faster for as long as an answer can still come in time. */
 static const int64_t WORRY_AFTER_NS = FW_MS(730), LAST_PROBE_NS = FW_MS(900), DEAD_AFTER_NS = FW_SECONDS(1);
@@ -232,9 +232,15 @@ static bool worried(const fw_link *link, int64_t now_ns)
     return link->state == FW_LINK_UP && now_ns - link->acknowledged_ns >= WORRY_AFTER_NS;
 }
 
+static bool times_clock(const fw_link *link)
+{
+    return link->wants_clock && link->state == FW_LINK_UP && !fw_path_is_busy(&link->path);
+}
+
 static int64_t report_interval_ns(const fw_link *link)
 {
-    if (link->report_asked) return SOONEST_REPORT_NS;
+    if (link->report_asked && !link->wants_clock) return SOONEST_REPORT_NS;
+    if (link->report_asked || times_clock(link)) return TIMING_NS;
     if (link->state != FW_LINK_UP) return BUSY_NS;
     if (worried(link, link->reported_ns)) {
         int64_t left_ns = link->acknowledged_ns + LAST_PROBE_NS - link->reported_ns;
@@ -274,8 +280,9 @@ void fw_link_fill(fw_link *link, int64_t now_ns, bool leaves_anyway, fw_packet *
     fw_out body = FW_OUT(bytes);
     if (!link->leaving) {
         fw_put_uint(&body,
-                    (worried(link, now_ns) ? REPORT_ASKS : 0U) | (link->path.timed ? REPORT_TIMED : 0U) |
-                        (link->wants_brisk ? REPORT_BRISK : 0U) | (unsigned)link->word << FW_WORD_SHIFT,
+                    (worried(link, now_ns) || times_clock(link) ? REPORT_ASKS : 0U) |
+                        (link->path.timed ? REPORT_TIMED : 0U) | (link->wants_brisk ? REPORT_BRISK : 0U) |
+                        (unsigned)link->word << FW_WORD_SHIFT,
                     1);
         fw_path_write_report(&link->path, &link->window, now_ns, &body);
     }

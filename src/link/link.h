@@ -28,7 +28,8 @@ typedef struct {
     int64_t reported_packets; /* sent by both sites until then, or not worth a report */
     bool report_asked;
     bool wants_brisk, far_wants_brisk; /* reports at short intervals; the transport sets the first */
-    bool far_timed;                    /* the far site has completed a round trip too */
+    bool wants_clock; /* a delay is held by the far clock, so a quiet link makes up with reports */
+    bool far_timed;   /* the far site has completed a round trip too */
     bool leaving, owes_goodbye;
     int goodbyes_left;
     uint8_t word,

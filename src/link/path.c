@@ -8,7 +8,7 @@
 static const int64_t COUNT_EVERY_NS = FW_MS(90);
 static const int64_t LONGEST_DETOUR_NS = FW_SECONDS(2);
 static const double COUNT_MEMORY_S = 2, LONGEST_MEMORY_S = 8, WANTED_PACKETS = 600, THROUGHPUT_MEMORY_S = 0.5;
-static const double DOUBT_LOSSES = 20, BUSY_KBIT_PER_S = 100;
+static const double DOUBT_LOSSES = 20, BUSY_KBIT_PER_S = 200;
 static const double DELAY_GAIN = 1.0 / 8, JITTER_GAIN = 1.0 / 16;
 static const double COUNT_STEPS = 8; /* per packet, on the wire */
 enum { LONGEST_RUN = 64 };           /* the rest of a longer run is an outage, which repeats cannot mend */
@@ -106,19 +106,24 @@ static fw_feedback read_feedback(const fw_feedback *last, int64_t far_sent_ns, f
     return feedback;
 }
 
-/* Stamps wrap, but no trip is a lap slower than another. */
+/* At least: a transit in stamps may be one short. They wrap, but no trip is a lap slower than another. */
 static int64_t slower_by(int64_t transit_ns, int64_t least_stamps)
 {
-    return transit_ns -
-           FW_STAMP_NS * fw_unwrap((uint64_t)least_stamps, FW_STAMP_BITS, transit_ns / FW_STAMP_NS);
+    return fw_max(transit_ns - FW_STAMP_NS * fw_unwrap((uint64_t)least_stamps + 1, FW_STAMP_BITS,
+                                                       transit_ns / FW_STAMP_NS),
+                  0);
+}
+
+bool fw_path_is_busy(const fw_path_model *path)
+{
+    return path->out.kbit_per_s >= BUSY_KBIT_PER_S && path->in.kbit_per_s >= BUSY_KBIT_PER_S;
 }
 
 /* Every packet has a stamp, so both meters know a quicker trip than the report's. At a low rate theirs may be
  * seconds old. */
 static fw_clock_slack find_slack(const fw_path_model *path, int64_t out_ns, int64_t in_ns)
 {
-    fw_clock_slack slack = {path->out.kbit_per_s >= BUSY_KBIT_PER_S && path->in.kbit_per_s >= BUSY_KBIT_PER_S,
-                            slower_by(out_ns, path->feedback.transit_ns / FW_STAMP_NS),
+    fw_clock_slack slack = {fw_path_is_busy(path), slower_by(out_ns, path->feedback.transit_ns / FW_STAMP_NS),
                             slower_by(in_ns, fw_meter_least(&path->meter))};
     slack.known &= fw_max(slack.out_ns, slack.in_ns) < FW_SECONDS(1);
     return slack;

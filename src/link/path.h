@@ -56,6 +56,8 @@ void fw_path_on_packet(fw_path_model *path, const fw_window *window, int64_t now
 void fw_path_on_detour(fw_path_model *path, int64_t now_ns, uint64_t stamp);
 void fw_path_write_report(fw_path_model *path, const fw_window *window, int64_t now_ns, fw_out *body);
 void fw_path_read_report(fw_path_model *path, int64_t now_ns, fw_in *body);
+/* Whether both directions have packets enough to time the far clock by their stamps. */
+bool fw_path_is_busy(const fw_path_model *path);
 fw_outlook fw_path_outlook(const fw_path_model *path);
 
 /* How many repeats bring the loss down to `tolerated`, but no more than `most`. */

@@ -13,9 +13,11 @@ void fw_room_review_hold(fw_room *room, int64_t now_ns)
     room->synchronised =
         hold_ns > 0 && (!host->site || (fw_clock_is_sure(&host->site->link.path.clock, now_ns) &&
                                         fw_room_clock_is_steady(room)));
-    for (unsigned index = 1; hold_ns > 0 && index < room->seat_count; index++) {
+    for (unsigned index = 1; index < room->seat_count; index++) {
         fw_seat *seat = &room->seats[index];
         if (seat->state != FW_SEAT_MEMBER) continue;
+        seat->site->link.wants_clock = hold_ns > 0 && (index == room->host || room->host == FW_SELF);
+        if (hold_ns == 0) continue;
         if (!fw_world_prepare_hold(&room->world, index)) fw_room_fail(room, FW_ERR_NO_MEMORY);
         synchronised |= (uint64_t)(room->synchronised && seat->heard.synchronised) << index;
     }

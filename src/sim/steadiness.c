@@ -60,7 +60,7 @@ static fw_status open_party(run *self, fw_error *error)
 static void set_hold(run *self, int64_t hold_ns)
 {
     if (self->def->kind == FW_HELD_ROOM) fw_room_hold_delay(self->party.sites[0].room, hold_ns);
-    for (int side = 0; side < 2 && self->def->kind != FW_HELD_ROOM; side++)
+    for (int side = self->def->one_way; side < 2 && self->def->kind != FW_HELD_ROOM; side++)
         fw_site_hold_delay(self->pair.sides[side].site, fw_pair_clock(&self->pair, side), hold_ns);
 }
 
@@ -90,7 +90,7 @@ static double play(run *self, int side, fw_hold_status *hold)
         fw_reading reading;
         reading.sample.position_m = at_m;
         reading.sample.force_n = (fw_vec3){0};
-        fw_write(site, self->writers[side], now_ns, &reading.sample);
+        if (side == 0 || !self->def->one_way) fw_write(site, self->writers[side], now_ns, &reading.sample);
         if (fw_read(site, self->readers[side], now_ns, &reading) == FW_OK)
             played = reading.sample.position_m.x;
     }
@@ -139,9 +139,10 @@ fw_status fw_steadiness_run(const fw_steadiness_def *def, fw_steadiness results[
             set_hold(self, def->holds_ns[1]);
         fw_hold_status holds[2];
         double played[2] = {play(self, 0, &holds[0]), play(self, 1, &holds[1])};
-        bool counts = results->ticks > 0 || !isnan(played[0] + played[1]);
-        for (int side = 0; side < 2 && counts; side++)
+        bool counts = results->ticks > 0 || !isnan(played[def->one_way] + played[1]);
+        for (int side = def->one_way; side < 2 && counts; side++)
             score(self, side, played[side], holds[side], &results[side]);
+        if (def->one_way) results[0] = results[1];
         if (def->kind == FW_HELD_ROOM) fw_party_run(&self->party, TICK_NS);
         else fw_pair_run(&self->pair, TICK_NS);
         if (!counts && self->tick * TICK_NS > FW_SECONDS(60))

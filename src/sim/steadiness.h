@@ -15,6 +15,7 @@ typedef struct {
     int64_t holds_ns[2]; /* in the first half of the run, and in the second */
     int64_t duration_ns; /* up to an hour, from the first tick on which both play something */
     uint64_t seed;
+    bool one_way; /* of a stream: only the first site sends */
 } fw_steadiness_def;
 
 /* Of what one site plays. A tick is off if its true delay is over 1 ms from the one that is set. */

@@ -110,8 +110,9 @@ static void fill(fw_site *site, int64_t now_ns, fw_packet *packet)
 static void share_clock(fw_site *site, int64_t now_ns)
 {
     const fw_clock_sync *clock = &site->link.path.clock;
+    site->link.wants_clock = FW_LOAD(&site->hold.hold_ns) > 0;
     if (site->tap.recorder) fw_site_record_path(site, now_ns);
-    else if (FW_LOAD(&site->hold.hold_ns) == 0 && clock->updated_ns != now_ns) return;
+    else if (!site->link.wants_clock && clock->updated_ns != now_ns) return;
     FW_STORE(&site->offset_ns, fw_clock_offset(clock, now_ns));
     FW_STORE(&site->synchronised, fw_clock_is_sure(clock, now_ns));
     FW_STORE(&site->latest_ns, fw_max(FW_LOAD(&site->latest_ns), now_ns));
