@@ -100,6 +100,7 @@ bench: page
 	@build/bench/hold
 	@cd build && bench/recording
 	@cd viewer && npm run bench --silent
+	@$(PYTHON) bench/kill.py
 	@$(PYTHON) bench/box.py
 	@$(PYTHON) bench/yardstick.py wall
 

@@ -2,6 +2,7 @@
  * site and both network threads stalled. */
 #include "feelwire/feelwire.h"
 #include "percentile.h"
+#include "recorder/recorder.h"
 #include "sim/body.h"
 #include "sim/pair.h"
 
@@ -9,7 +10,7 @@
 
 enum { TICKS = 1000000, HEALTHY_TICKS = 2000 };
 
-static int measure(const char *name, bool stall, uint32_t channels)
+static int measure(const char *name, bool stall, uint32_t channels, bool records)
 {
     static int64_t call_ns[TICKS];
     static fw_sample sample;
@@ -20,6 +21,11 @@ static int measure(const char *name, bool stall, uint32_t channels)
     fw_writer_def writer_def = fw_writer_def_default();
     fw_reader_def reader_def = fw_reader_def_default();
     writer_def.channel_count = reader_def.max_channels = channels;
+    fw_recorder_def file = fw_recorder_def_default();
+    file.path = "/dev/null", file.overwrite = true;
+    fw_recorder *recorder = NULL;
+    if (records && fw_recorder_open_simulated(&file, &recorder, NULL) != FW_OK) return 1;
+    def.sides[0].site.recorder = recorder;
     fw_pair pair;
     fw_writer writers[2];
     fw_reader readers[2];
@@ -29,6 +35,7 @@ static int measure(const char *name, bool stall, uint32_t channels)
                  fw_reader_open(pair.sides[side].site, &reader_def, &readers[side], NULL);
 
     pair.unwatched = true;
+    if (stall) pair.sides[0].def.site.recorder = NULL; /* so that nothing empties it */
     int64_t start_ns = fw_now_ns();
     for (int tick = 0; tick < TICKS && !failed; tick++) {
         pair.sides[0].frozen = pair.sides[1].frozen = stall && tick >= HEALTHY_TICKS;
@@ -46,6 +53,7 @@ static int measure(const char *name, bool stall, uint32_t channels)
     }
     double speed = (double)pair.now_ns / (double)(fw_now_ns() - start_ns);
     fw_pair_free(&pair);
+    fw_recorder_close(recorder, NULL);
     if (failed) return 1;
     printf("%-36s %8.2f %8.2f %8.1f %12.0f\n", name, percentile_us(call_ns, TICKS, 50),
            percentile_us(call_ns, TICKS, 99.9), percentile_us(call_ns, TICKS, 100), speed);
@@ -56,6 +64,8 @@ int main(void)
 {
     printf("\nA full tick, %d times in simulated time, us\n%-36s %8s %8s %8s %12s\n", TICKS, "", "median",
            "p99.9", "most", "x real time");
-    return measure("20 % loss", false, 0) || measure("20 % loss, 182 more channels", false, 182) ||
-           measure("far site and network thread stalled", true, 0);
+    return measure("20 % loss", false, 0, false) || measure("20 % loss, recorded", false, 0, true) ||
+           measure("20 % loss, 182 more channels", false, 182, false) ||
+           measure("far site and network thread stalled", true, 0, false) ||
+           measure("those and the recorder stalled", true, 0, true);
 }

@@ -56,3 +56,9 @@ bool cli_stopping(void)
 {
     return stopping;
 }
+
+void cli_forget_stop(void)
+{
+    cli_catch_signals();
+    stopping = 0;
+}

@@ -33,4 +33,7 @@ int cli_report(const fw_error *error);
 void cli_catch_signals(void);
 bool cli_stopping(void);
 
+/* Catches them, and waits for a new one. */
+void cli_forget_stop(void);
+
 #endif

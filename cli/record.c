@@ -101,10 +101,21 @@ static bool has_no_tick(const char *path)
     return count == 0;
 }
 
+/* A person can still make room for what waits in memory. A script would wait for ever. */
+static void wait_for_room(cli_record *record)
+{
+    if (!record->told.system_error || !isatty(STDIN_FILENO) || !isatty(STDERR_FILENO)) return;
+    cli_say("%s: %.1f MB are not on the disk yet. Make room there, or press Ctrl-C to give them up.",
+            record->path, 1e-6 * (double)record->told.bytes_waiting);
+    for (cli_forget_stop(); !cli_stopping() && fw_recorder_is_refused(record->recorder);)
+        fw_sleep_until(fw_now_ns() + FW_MS(100));
+}
+
 int cli_record_close(cli_record *record, int code)
 {
     if (!record->recorder) return code;
     cli_record_watch(record);
+    wait_for_room(record);
     fw_error error;
     fw_tap_close(&record->tap);
     fw_status status = fw_recorder_close(record->recorder, &error);

@@ -65,7 +65,7 @@ class Study(Sites):
                                        for trial in (("1", "80", "soft"), ("2", "150", "very soft"))])
         ticks = [row for row in self.rows("p07/device.csv") if row["trial"]]
         self.assertEqual({(row["site"], row["participant"]) for row in ticks}, {("Ann", "P07"), ("Bob", "P07")})
-        self.assertLessEqual({"hold_missed", "force_y_n", "hold_delay_ms"}, ticks[0].keys())
+        self.assertLessEqual({"hold_missed", "force_y_n", "hold_ms"}, ticks[0].keys())
 
     def test_a_killed_member_leaves_a_recording_without_its_secrets(self):
         ann = self.site("host", "box", *LOOPBACK, "--record", "ann.mcap")

@@ -142,6 +142,11 @@ fw_recorder_status fw_recorder_get_status(const fw_recorder *recorder)
     return status;
 }
 
+bool fw_recorder_is_refused(const fw_recorder *recorder)
+{
+    return scribe_of(recorder)->spool.failure != 0;
+}
+
 int64_t fw_recorder_time(const fw_recorder *recorder)
 {
     return recorder ? scribe_of(recorder)->now_ns : 0;

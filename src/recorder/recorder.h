@@ -6,6 +6,9 @@
 
 fw_status fw_recorder_open_simulated(const fw_recorder_def *def, fw_recorder **recorder, fw_error *error);
 
+/* For either kind: whether the disk refuses now. A simulated one's status stands still with its time. */
+bool fw_recorder_is_refused(const fw_recorder *recorder);
+
 /* These accept NULL. The file's time so far: a run starts there, after those before it. */
 int64_t fw_recorder_time(const fw_recorder *recorder);
 
