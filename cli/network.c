@@ -88,7 +88,7 @@ fw_status cli_network_lanes(cli_network *network, fw_net_trace *trace, fw_lane_d
         .outage_ns = FW_MS(network->outage_ms),
         .trace = network->trace ? trace : NULL,
     };
-    const fw_net_trace *back = def.trace ? fw_net_trace_back(def.trace) : NULL;
+    const fw_net_trace *back = def.trace ? def.trace->back : NULL;
     def.trace_overtakes = back != NULL;
     for (int way = 0; way < 2; way++) {
         if (way == CLI_BACK && back) def.trace = back;

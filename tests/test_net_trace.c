@@ -51,7 +51,7 @@ static void test_every_form_reads_alike(void **state)
         if (load(forms[i], &trace, &error) != FW_OK) fail_msg("%s\nfor:\n%s", error.message, forms[i]);
         assert_int_equal(trace.row_count, FW_COUNT(expected));
         assert_memory_equal(trace.rows, expected, sizeof expected);
-        assert_null(fw_net_trace_back(&trace));
+        assert_null(trace.back);
         fw_net_trace_free(&trace);
     }
 }
@@ -103,7 +103,7 @@ static void test_two_directions(void **state)
         if (load(forms[i].text, &trace, &error) != FW_OK)
             fail_msg("%s\nfor:\n%s", error.message, forms[i].text);
         assert_delays_ms(&trace, forms[i].forward_ms);
-        assert_delays_ms(fw_net_trace_back(&trace), forms[i].back_ms);
+        assert_delays_ms(trace.back, forms[i].back_ms);
         fw_net_trace_free(&trace);
     }
 }
@@ -153,7 +153,7 @@ static void test_long_gzipped_irtt(void **state)
     assert_int_equal(trace.row_count, TRIPS);
     for (int64_t i = 0; i < TRIPS; i++) {
         assert_true(llabs(trace.rows[i].delay_ns - FW_MS(30 + i % 7)) < FW_US(1));
-        assert_true(llabs(fw_net_trace_back(&trace)->rows[i].delay_ns - FW_MS(30 + i % 3)) < FW_US(1));
+        assert_true(llabs(trace.back->rows[i].delay_ns - FW_MS(30 + i % 3)) < FW_US(1));
     }
     fw_net_trace_free(&trace);
     assert_int_equal(truncate(path.text, 5000), 0);

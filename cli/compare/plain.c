@@ -245,10 +245,10 @@ static json_t *digest_inputs(const cli_plain *plain)
         DIGEST(&state, (double)lane->delay_ns, (double)lane->jitter_ns, lane->loss,
                lane->bursts ? lane->loss_after_loss : -1);
     }
-    for (const fw_net_trace *trace = networks->traces; trace < networks->traces + networks->trace_count;
-         trace++)
-        for (size_t row = 0; row < trace->row_count; row++)
-            DIGEST(&state, (double)trace->rows[row].time_ns, (double)trace->rows[row].delay_ns);
+    for (size_t i = 0; i < networks->trace_count; i++)
+        for (const fw_net_trace *way = &networks->traces[i]; way; way = way->back)
+            for (size_t row = 0; row < way->row_count; row++)
+                DIGEST(&state, (double)way->rows[row].time_ns, (double)way->rows[row].delay_ns);
     crypto_generichash_final(&state, digest, sizeof digest);
     char hex[2 * sizeof digest + 1];
     return json_string(sodium_bin2hex(hex, sizeof hex, digest, sizeof digest));

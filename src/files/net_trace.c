@@ -99,21 +99,15 @@ static fw_status read_any_form(fw_lines *lines, fw_net_trace ways[2])
     return status;
 }
 
-/* The way back lies behind the last row, so that a trace is the same to hold whether or not it has one. */
-static fw_net_trace *way_back(const fw_net_trace *trace)
-{
-    return (void *)(trace->rows + trace->row_count);
-}
-
 static fw_status join_ways(const fw_lines *lines, fw_net_trace ways[2])
 {
     size_t count = ways[0].row_count;
     if (!count || ways[0].rows[count - 1].time_ns == 0)
         return FW_BAD_LINE(lines, lines->number, "a trace needs at least two rows at different times");
-    fw_net_trace_row *rows = realloc(ways[0].rows, count * sizeof *rows + sizeof ways[1]);
-    if (!rows) return FW_OUT_OF_MEMORY(lines);
-    ways[0].rows = rows;
-    *way_back(&ways[0]) = ways[1];
+    if (!ways[1].rows) return FW_OK;
+    ways[0].back = malloc(sizeof ways[1]);
+    if (!ways[0].back) return FW_OUT_OF_MEMORY(lines);
+    *ways[0].back = ways[1];
     return FW_OK;
 }
 
@@ -134,12 +128,8 @@ fw_status fw_net_trace_load(const char *path, fw_net_trace *trace, fw_error *err
 
 void fw_net_trace_free(fw_net_trace *trace)
 {
-    if (trace->rows) free(way_back(trace)->rows);
+    if (trace->back) free(trace->back->rows);
+    free(trace->back);
     free(trace->rows);
     *trace = (fw_net_trace){0};
-}
-
-const fw_net_trace *fw_net_trace_back(const fw_net_trace *trace)
-{
-    return trace->rows && way_back(trace)->rows ? way_back(trace) : NULL;
 }

@@ -9,16 +9,14 @@ typedef struct {
     int64_t delay_ns; /* one way; negative for a lost packet */
 } fw_net_trace_row;
 
-typedef struct {
+typedef struct fw_net_trace {
     fw_net_trace_row *rows; /* at least two, and the last is later than the first */
     size_t row_count;
+    struct fw_net_trace *back; /* the other direction, whose rows have the same times; or NULL */
 } fw_net_trace;
 
 /* Returns FW_OK, FW_ERR_NO_MEMORY, or FW_ERR_FILE with "path:line: cause". */
 fw_status fw_net_trace_load(const char *path, fw_net_trace *trace, fw_error *error);
 void fw_net_trace_free(fw_net_trace *trace);
-
-/* The other direction of a loaded trace, whose rows have the same times; NULL if its file has only one. */
-const fw_net_trace *fw_net_trace_back(const fw_net_trace *trace);
 
 #endif
