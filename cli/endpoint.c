@@ -1,5 +1,7 @@
 #include "endpoint.h"
 
+#include "transport/transport.h"
+
 #include <string.h>
 
 /* What the command line leaves out of the address, the HAML file may give. */
@@ -69,6 +71,9 @@ void cli_endpoint_watch(cli_endpoint *endpoint)
         if (is.trouble != FW_ERR_PROTOCOL) cli_say("refused a caller: %s", fw_status_text(is.trouble));
         else if (is.far_protocol == endpoint->protocol.protocol)
             cli_say("refused a caller whose objects have other uids");
+        else if (is.far_protocol == FW_PROTOCOL_PROBE)
+            cli_say(
+                "refused a caller that is feelwire probe; to answer it, run feelwire probe --listen here");
         else cli_say("refused a caller that uses --protocol %s", fw_protocol_name(is.far_protocol));
     }
     if (is.state == was.state) return;

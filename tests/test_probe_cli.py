@@ -41,9 +41,20 @@ class Probe(Commands):
         self.assertEqual(json.loads(self.finish(listener))["back"], found["back"])
         self.assertEqual(len((self.folder / "saved.csv").read_text().splitlines()), 1 + found["packets"])
 
+    def test_a_site_and_a_probe_both_say_why_they_refuse_each_other(self):
+        (self.folder / "motion.csv").write_text("seconds,x,y,z\n0,0,0,0\n1,0.01,0,0\n")
+        site_says, probe_says = "is feelwire probe", "is not a probe, but send, recv"
+        for listens, calls, listener_says, caller_says in (
+            ("recv", ["probe"], site_says, probe_says),
+            ("probe", ["send", "motion.csv"], probe_says, site_says),
+        ):
+            listener, address = self.serve(listens, "--key-file", "key")
+            self.assertIn(caller_says, self.run_command(*calls, "--to", address, "--key-file", "key", code=1))
+            self.assertIn(listener_says, listener.stderr.readline())
+
     def test_refusals_name_their_cause_and_leave_files_alone(self):
         _, address = self.serve("probe", "--key-file", "other")
-        _, stream = self.serve("recv", "--key-file", "key")
+        self.run_command("keygen", "key")
         (self.folder / "old.csv").write_text("precious")
         for words, code, cause in (
             ([], 2, "either --listen"),
@@ -51,7 +62,7 @@ class Probe(Commands):
             ([address, "--out", "old.csv"], 2, "add --overwrite"),
             ([address, "--out", "key", "--overwrite"], 2, "would overwrite"),
             ([address, "--out", "old.csv", "--overwrite"], 1, "another key"),
-            ([stream, "--out", "new.csv"], 1, "is not a probe"),
+            ([address, "--out", "new.csv"], 1, "another key"),
             ([f"127.0.0.1:{free_port()}", "--wait", 0.1], 1, "listening"),
         ):
             self.assertIn(cause, self.run_command("probe", "--key-file", "key", *words, code=code))

@@ -3,6 +3,7 @@
 #include "probe/summary.h"
 #include "probe/trace_file.h"
 #include "runtime/driver.h"
+#include "transport/transport.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -60,19 +61,19 @@ static fw_status create_sounding(prober *self, fw_error *error)
     return FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for the probe");
 }
 
-static const char *disagreement(fw_status refusal)
+static const char *disagreement(const fw_handshake *handshake)
 {
-    return refusal == FW_ERR_WRONG_KEY ? "has another key; both ends need the same key file"
-           : refusal == FW_ERR_VERSION
-               ? "speaks another version of the wire format; use one release at both ends"
-               : "is not a probe; run feelwire probe at both ends";
+    if (handshake->refusal == FW_ERR_WRONG_KEY) return "has another key; both ends need the same key file";
+    if (handshake->refusal == FW_ERR_VERSION || handshake->far_protocol == FW_PROTOCOL_PROBE)
+        return "speaks another version of the wire format; use one release at both ends";
+    return "is not a probe, but send, recv or another program with a site; run feelwire probe at both ends";
 }
 
 static fw_status explain_silence(prober *self, fw_error *error)
 {
     fw_status refusal = self->sounding->link.handshake.refusal;
     const char *cause =
-        fw_is_disagreement(refusal) ? disagreement(refusal)
+        fw_is_disagreement(refusal) ? disagreement(&self->sounding->link.handshake)
         : refusal == FW_ERR_BUSY    ? "is busy with another probe"
         : atomic_load(&self->driver.refused)
             ? "has nobody listening: its machine answers that the port is closed; start feelwire probe "
@@ -96,7 +97,7 @@ static fw_status meet(prober *self, fw_error *error)
         if (self->to && (fw_is_disagreement(refusal) || fw_now_ns() >= until_ns))
             return explain_silence(self, error);
         if (refusal != told && fw_is_disagreement(refusal))
-            cli_say("refused a caller that %s", disagreement(refusal));
+            cli_say("refused a caller that %s", disagreement(&sounding->link.handshake));
         told = refusal;
     }
     return FW_OK;

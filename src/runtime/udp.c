@@ -121,6 +121,11 @@ static fw_status explain(fw_udp *udp, fw_status trouble, fw_error *error)
     if (trouble == FW_ERR_PROTOCOL && far == own)
         return FW_FAIL(error, trouble, "%s %s gives its objects other uids; use one HAML file at both sites",
                        who, at);
+    if (trouble == FW_ERR_PROTOCOL && far == FW_PROTOCOL_PROBE)
+        return FW_FAIL(
+            error, trouble,
+            "%s %s is feelwire probe, which talks only to another probe; run it at both ends or at neither",
+            who, at);
     if (trouble == FW_ERR_PROTOCOL)
         return FW_FAIL(error, trouble,
                        "%s %s uses the protocol %s, and this site %s; choose the same at both", who, at,

@@ -1,12 +1,13 @@
 #include "sim/sounding.h"
 
 #include "base/numbers.h"
+#include "transport/transport.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* No site has these terms, so a site and a probe refuse each other. */
-enum { PROTOCOL = 15, TERMS = 0x70726231 };
+enum { TERMS = 0x70726231 };
 enum { FRAME_PLAN = 0x30, FRAME_TICK };
 enum { IS_TICK = 1, ENDED = 2, HAS_ALL = 4 };
 enum { INDEX_BYTES = 3, NOTE_BYTES = 4, NOTES_IN_TICK = 4, NOTES_AFTERWARDS = 256 };
@@ -22,7 +23,7 @@ fw_sounding *fw_sounding_create(const fw_key *key, const uint8_t entropy[FW_NOIS
     fw_sounding *sounding = calloc(1, sizeof *sounding);
     if (!sounding) return NULL;
     fw_link_init(&sounding->link, key, entropy, fw_site_def_default().rekey_after_ns);
-    sounding->link.handshake.protocol = (fw_protocol)PROTOCOL;
+    sounding->link.handshake.protocol = FW_PROTOCOL_PROBE;
     sounding->link.handshake.terms = TERMS;
     return sounding;
 }

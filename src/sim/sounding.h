@@ -1,6 +1,6 @@
 /* One end of `feelwire probe`. Over a link of its own, each end sends a packet a tick, never twice and never
  * slower, and notes what becomes of the other's. The packets also carry those notes back, so that both ends
- * have both directions, even of a run that breaks off. It does no I/O. docs/probe.md has the frames. */
+ * have both directions, even of a run that breaks off. It does no I/O. docs/wire.md has the frames. */
 #ifndef FW_SIM_SOUNDING_H
 #define FW_SIM_SOUNDING_H
 

@@ -40,6 +40,10 @@ struct fw_transport {
     fw_snapshot status; /* an fw_protocol_status */
 };
 
+/* What `feelwire probe` offers in a handshake: the highest number that a refusal can carry. No site has it.
+ */
+#define FW_PROTOCOL_PROBE ((fw_protocol)15)
+
 const fw_transport_calls *fw_transport_calls_for(fw_protocol protocol);
 
 /* ALPHAN's local lag for a one-way delay and its variation. */
