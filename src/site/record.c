@@ -4,10 +4,9 @@
 static const int64_t PATH_EVERY_NS = FW_MS(100);
 enum { LISTENER = 1, CALLER };
 
-/* Not known until the network thread has said which end this is. */
-static uint32_t member_at(const fw_site *site, bool far)
+uint32_t fw_link_diary_member(const fw_link_diary *diary, bool far)
 {
-    uint32_t own = FW_LOAD(&site->member);
+    uint32_t own = FW_LOAD(&diary->member);
     return own && far ? LISTENER + CALLER - own : own;
 }
 
@@ -57,7 +56,7 @@ static void record_update(const fw_site *site, int64_t now_ns, unsigned stream, 
     fw_wave wave;
     bool is_wave = stream == FW_COUPLING_STREAM && fw_wave_from_record(record, &wave);
     update.about = is_wave ? FW_ABOUT_WAVE : FW_ABOUT_STREAM;
-    update.member = member_at(site, true);
+    update.member = fw_link_diary_member(&site->diary, true);
     update.index = stream;
     update.age_ms = fw_milliseconds(now_ns - record->local_ns);
     if (is_wave) fw_tap_update(site->tap, now_ns, NAN, update, wave.speed_m_per_s, wave.travel_m);
@@ -110,7 +109,8 @@ void fw_site_record_device(const fw_site *site, int64_t now_ns, fw_device_note d
 
 void fw_site_record_event(const fw_site *site, int64_t now_ns, int64_t sent_ns, bool outgoing, fw_in bytes)
 {
-    fw_event_note event = {member_at(site, !outgoing), outgoing, fw_milliseconds(now_ns - sent_ns)};
+    fw_event_note event = {fw_link_diary_member(&site->diary, !outgoing), outgoing,
+                           fw_milliseconds(now_ns - sent_ns)};
     fw_tap_event(site->tap, now_ns, NAN, event, bytes);
 }
 
@@ -160,22 +160,27 @@ void fw_link_record(const fw_link *link, fw_tap tap, int64_t now_ns, double room
     FW_TAP(tap, now_ns, &note, path);
 }
 
-void fw_site_record_path(fw_site *site, int64_t now_ns)
+void fw_link_diary_keep(fw_link_diary *diary, const fw_link *link, fw_tap tap, int64_t now_ns,
+                        fw_traffic_note traffic)
 {
-    const fw_link *link = &site->link;
     bool calls = link->handshake.called_count > 0;
-    if (!site->member && (calls || link->far_sites > 0)) {
-        FW_STORE(&site->member, calls ? CALLER : LISTENER);
-        fw_tap_number(site->tap, "member", site->member);
-        fw_tap_text(site->tap, "name", calls ? "caller" : "listener");
+    if (!diary->member && (calls || link->far_sites > 0)) {
+        FW_STORE(&diary->member, calls ? CALLER : LISTENER);
+        fw_tap_number(tap, "member", diary->member);
+        fw_tap_text(tap, "name", calls ? "caller" : "listener");
     }
-    if (now_ns - site->recorded_ns < PATH_EVERY_NS && link->path.timed == site->recorded_timed) return;
-    site->recorded_ns = now_ns;
-    site->recorded_timed = link->path.timed;
+    if (now_ns - diary->recorded_ns < PATH_EVERY_NS && link->path.timed == diary->recorded_timed) return;
+    diary->recorded_ns = now_ns;
+    diary->recorded_timed = link->path.timed;
     double room_time_s = !link->path.timed
                              ? NAN
                              : fw_seconds(now_ns + (calls ? fw_clock_offset(&link->path.clock, now_ns) : 0));
     if (link->path.timed)
-        fw_link_record(link, site->tap, now_ns, room_time_s, member_at(site, true), FW_WAY_DIRECT);
-    fw_tap_traffic(site->tap, now_ns, room_time_s, site->traffic);
+        fw_link_record(link, tap, now_ns, room_time_s, fw_link_diary_member(diary, true), FW_WAY_DIRECT);
+    fw_tap_traffic(tap, now_ns, room_time_s, traffic);
+}
+
+void fw_site_record_path(fw_site *site, int64_t now_ns)
+{
+    fw_link_diary_keep(&site->diary, &site->link, site->tap, now_ns, site->traffic);
 }

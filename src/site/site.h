@@ -30,6 +30,13 @@ typedef struct {
     fw_alive alive;
 } fw_control;
 
+/* What a recording of a link between two ends has been told. Zeroed, it is ready. */
+typedef struct {
+    _Atomic uint32_t member; /* any thread may read it; the rest is the network thread's */
+    int64_t recorded_ns;
+    bool recorded_timed;
+} fw_link_diary;
+
 struct fw_site {
     uint32_t generation;
     fw_ends ends;
@@ -38,10 +45,10 @@ struct fw_site {
     fw_doorbell doorbell;
     fw_snapshot status;
     fw_tap tap;
+    fw_link_diary diary;
     fw_hold hold;
     _Atomic int64_t offset_ns; /* the far clock less ours */
     _Atomic bool synchronised; /* that is sure enough to hold a delay by */
-    _Atomic uint32_t member;   /* in a recording */
     _Atomic int64_t latest_ns; /* the last time that a call was given, while one is held or recorded */
 
     /* The network thread's own. */
@@ -49,8 +56,6 @@ struct fw_site {
     fw_control *control; /* only in a room */
     bool crowded_out;    /* the last packet had a report, and no room for what the transport had due */
     fw_traffic_note traffic;
-    int64_t recorded_ns;
-    bool recorded_timed;
 
     /* The device thread's own. */
     bool has_device, thin_coupling;
@@ -122,6 +127,11 @@ void fw_site_record_row(const fw_site *site, int64_t now_ns, fw_row_note row, co
 void fw_site_record_path(fw_site *site, int64_t now_ns);
 void fw_link_record(const fw_link *link, fw_tap tap, int64_t now_ns, double room_time_s, uint32_t member,
                     fw_way way);
+/* Call it often: ten times a second it records the path model and the traffic. */
+void fw_link_diary_keep(fw_link_diary *diary, const fw_link *link, fw_tap tap, int64_t now_ns,
+                        fw_traffic_note traffic);
+/* 0 until the network thread has said which end this is. */
+uint32_t fw_link_diary_member(const fw_link_diary *diary, bool far);
 fw_standing_note fw_standing_of(const fw_reading *reading);
 
 #endif
