@@ -28,7 +28,7 @@ static void print_cause(const fw_advice *advice, fw_cause cause, FILE *to)
 
 static void print_use(const fw_advice *advice, fw_use use, FILE *to)
 {
-    fw_grade grade = advice->overall[use];
+    fw_fitness grade = advice->overall[use];
     fprintf(to, "  %-20s%s", USES[use].label, GRADES[grade]);
     const char *joint = ", because of ";
     for (fw_cause cause = 0; cause < FW_CAUSES && grade != FW_GOOD; cause++) {
@@ -65,7 +65,7 @@ static void print_settings(const fw_advice *advice, FILE *to)
                 "rest\n",
                 100 * advice->in_gaps, advice->hold_ms);
     else if (advice->hold_ms <= FW_ADVICE_MOST_HOLD_MS)
-        fprintf(to, "--hold-delay %.0f or more holds on 99.9 %% of the ticks\n", advice->hold_ms);
+        fprintf(to, "--hold-delay %.0f or more is long enough for 99.9 %% of the ticks\n", advice->hold_ms);
     else if (!isnan(advice->hold_ms))
         fprintf(to, "cannot be held: it would take %.0f ms, and --hold-delay ends at %d\n", advice->hold_ms,
                 FW_ADVICE_MOST_HOLD_MS);

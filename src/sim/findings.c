@@ -12,6 +12,9 @@
 static const double LEAST_OUTAGE_S = 0.1;
 enum { OUTAGE_STANDS_OUT = 5 };
 
+static const double DEVIATIONS = 2; /* of chance, that a steady delay allows for */
+static const double FINE_ENOUGH_MS = 0.05;
+
 static bool came(const fw_findings *all, int way, size_t tick)
 {
     return !isnan(all->rows[tick].delay_ns[way]);
@@ -109,6 +112,47 @@ static void find_waits(fw_findings *all, int way, double *waits_ms)
     own->faded = fmin(faded_ns / end_ns, 1);
 }
 
+/* How many ticks another run of this length may have late. They come in spells, one for each stall or burst,
+ * so their number is as unsure as that of the spells. */
+static double late_at_worst(const fw_findings *all, const double *waits_ms, double delay_ms)
+{
+    size_t apart = (size_t)(fw_seconds(FW_HELD_GAP_NS) * all->hz), last = 0;
+    double late = 0, spell = 0, variance = 0;
+    for (size_t i = 0; i < all->ticks; i++) {
+        if (waits_ms[i] <= delay_ms) continue;
+        if (i - last > apart) variance += spell * spell, spell = 0;
+        late++, spell++, last = i;
+    }
+    return late + DEVIATIONS * sqrt(variance + spell * spell);
+}
+
+static double delay_for_waits(const fw_findings *all, const double *waits_ms, double may_miss)
+{
+    double low_ms = 0, high_ms = 0, needed_ms = 0;
+    for (size_t i = 0; i < all->ticks; i++) high_ms = fmax(high_ms, waits_ms[i]);
+    while (high_ms - low_ms > FINE_ENOUGH_MS) {
+        double middle_ms = (low_ms + high_ms) / 2;
+        *(late_at_worst(all, waits_ms, middle_ms) <= may_miss * (double)all->ticks ? &high_ms : &low_ms) =
+            middle_ms;
+    }
+    for (size_t i = 0; i < all->ticks; i++)
+        if (waits_ms[i] <= high_ms) needed_ms = fmax(needed_ms, waits_ms[i]);
+    return needed_ms;
+}
+
+/* A short probe seldom meets the longest bursts that matter, but the shorter ones tell how rare those are. */
+static double delay_for_bursts(const fw_findings *all, const fw_way_findings *own, double may_miss)
+{
+    const fw_lane_def *lane = &own->likeness;
+    if (!lane->bursts) return 0;
+    double goes_on = lane->loss_after_loss, waiting = lane->loss / (lane->loss + 1 - goes_on), wait_ms = 0;
+    /* One deviation and half the share, since an error in the first is raised to a high power. */
+    goes_on += sqrt(goes_on * (1 - goes_on) / (waiting * (double)all->ticks));
+    while (waiting > may_miss / 2 && wait_ms < fw_milliseconds(FW_HELD_GAP_NS))
+        waiting *= goes_on, wait_ms += 1e3 / all->hz;
+    return own->median_ms + wait_ms;
+}
+
 /* No delay holds the ticks of a long gap, so they use up some of those that may miss. */
 static void find_steady_delay(fw_findings *all, int way, double *waits_ms)
 {
@@ -123,8 +167,8 @@ static void find_steady_delay(fw_findings *all, int way, double *waits_ms)
         run = ends ? 0 : run + 1;
     }
     own->in_gaps = (double)in_gaps / (double)all->ticks;
-    own->steady_ms =
-        fw_quantile(waits_ms, all->ticks, 1 - FW_MAY_MISS + (own->in_gaps < FW_MAY_MISS ? own->in_gaps : 0));
+    double may_miss = FW_MAY_MISS - (own->in_gaps < FW_MAY_MISS ? own->in_gaps : 0);
+    own->steady_ms = fmax(delay_for_waits(all, waits_ms, may_miss), delay_for_bursts(all, own, may_miss));
 }
 
 static void find_limit(fw_findings *all, int way)
