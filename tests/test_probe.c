@@ -11,6 +11,7 @@ typedef struct {
     double hz, seconds;
     int64_t stop_ns, kill_ns; /* when `victim` is interrupted or killed; 0 for never */
     int victim;
+    fw_recorder *recorder; /* of the caller */
 } trial;
 
 static struct {
@@ -84,6 +85,7 @@ static void probe(trial def)
         run.ends[side] = fw_sounding_create(&(fw_key){{1}}, (uint8_t[FW_NOISE_KEY]){(uint8_t)side});
         fw_lane_init(&run.lanes[side], &def.lanes[side], 11 + (uint64_t)side);
     }
+    assert_ok(fw_sounding_record(run.ends[A], def.recorder, NULL));
     assert_true(fw_sounding_call(run.ends[A], &(fw_address){.port = 2}, 1, def.hz > 0 ? def.hz : 1000,
                                  def.seconds > 0 ? def.seconds : 5));
     while (!is_gone(A) || !is_gone(B)) {
@@ -258,7 +260,7 @@ TEST(a_long_path_is_graded_by_its_delay)
 {
     static const struct {
         double delay_ms;
-        fw_grade coupling, carrying;
+        fw_fitness coupling, carrying;
     } CASES[] = {{150, FW_FAIR, FW_GOOD}, {300, FW_POOR, FW_FAIR}, {600, FW_POOR, FW_POOR}};
     for (size_t i = 0; i < FW_COUNT(CASES); i++) {
         fw_lane_def far = network(CASES[i].delay_ms, 0, 0);
@@ -272,6 +274,7 @@ TEST(a_long_path_is_graded_by_its_delay)
     }
 }
 
+/* Of the ticks on which the clocks are sure; on the others any delay is missed. */
 static double share_missed(fw_lane_def both_ways, double hold_ms, int ticks)
 {
     static fw_reading reading;
@@ -280,11 +283,12 @@ static double share_missed(fw_lane_def both_ways, double hold_ms, int ticks)
     fw_reader reader = open_reader(0, FW_PLAYOUT_ADAPTIVE, 0);
     assert_ok(fw_site_hold_delay(site(B), clock_of(B), FW_MS(hold_ms)));
     double missed = 0;
-    for (int tick = -5000; tick < ticks; tick++) {
+    for (int tick = -1000; tick < ticks; tick += FW_LOAD(&site(B)->synchronised)) {
         write_ramp(writer);
         run_ms(1);
         fw_read(site(B), reader, clock_of(B), &reading);
-        missed += tick >= 0 && reading.hold_missed ? 1 : 0;
+        missed += tick >= 0 && reading.hold_missed && FW_LOAD(&site(B)->synchronised) ? 1 : 0;
+        assert_true(world.now_ns < FW_SECONDS(60));
     }
     return missed / ticks;
 }
@@ -298,9 +302,52 @@ TEST(the_delay_that_it_advises_can_be_held)
     assert_true(share_missed(bad, 0.75 * hold_ms, 1000) > FW_MAY_MISS);
 }
 
-RUN_TESTS(LONG_CASE(the_delay_that_it_advises_can_be_held), CASE(recovers_what_was_set_between_skewed_clocks),
+TEST(one_stall_may_not_use_up_all_that_may_miss)
+{
+    /* It makes four ticks of 5000 late, by less and less. The next may be a little longer. */
+    fw_net_trace_row rows[] = {{0, 0}, {FW_SECONDS(2), FW_MS(4)}, {FW_MS(2001), 0}, {FW_SECONDS(60), 0}};
+    fw_lane_def stalling = network(20, 0, 0);
+    stalling.trace = &(fw_net_trace){.rows = rows, .row_count = FW_COUNT(rows)};
+    probe((trial){.lanes = {stalling, network(20, 0, 0)}});
+    assert_near(FORWARD->p999_ms, 20, 0.01);
+    assert_near(FORWARD->steady_ms, 23, 0.01);
+    assert_near(BACK->steady_ms, 20, 0.01);
+}
+
+TEST(it_allows_for_longer_bursts_than_it_has_met)
+{
+    fw_lane_def bursty = network(20, 0, 0.004);
+    bursty.bursts = true, bursty.loss_after_loss = 0.8;
+    probe((trial){.lanes = {bursty, bursty}, .seconds = 3});
+    /* 2 % of the ticks are lost, and 0.8^14 of those, just under 0.1 % of all, wait for over 14 more. */
+    assert_at_most(BACK->longest_silence_ms, 11);
+    for (const fw_way_findings *way = FORWARD; way <= BACK; way++)
+        assert_between(way->steady_ms, 20 + 14, 20 + 28);
+}
+
+TEST(it_records_each_tick_with_its_age_and_the_path_ten_times_a_second)
+{
+    static uint64_t words[FW_MOST_NOTE_WORDS];
+    fw_recorder *recorder = fw_tape_create(1);
+    fw_lane_def lossy = network(30, 0, 0.1);
+    probe((trial){.lanes = {lossy, lossy}, .skew_ppm = 100, .hz = 250, .seconds = 2, .recorder = recorder});
+    size_t sent = 0, received = 0, paths = 0;
+    for (const fw_note *note = (void *)words; fw_tape_take(recorder, words);) {
+        paths += note->kind == FW_NOTE_PATH && sent > 0 && sent < 500;
+        if (note->kind != FW_NOTE_UPDATE) continue;
+        if (note->update.outgoing) assert_near(note->update.values[0], sent, 0), sent++;
+        else assert_near(note->update.age_ms, 30, 0.2), received++;
+    }
+    assert_int_equal(sent, 500);
+    assert_near(received, 500 * (1 - BACK->loss), 1e-6);
+    assert_near(paths, 20, 1);
+    fw_tape_release(recorder);
+}
+
+RUN_TESTS(CASE(it_records_each_tick_with_its_age_and_the_path_ten_times_a_second),
+          CASE(one_stall_may_not_use_up_all_that_may_miss), CASE(it_allows_for_longer_bursts_than_it_has_met),
+          CASE(the_delay_that_it_advises_can_be_held), CASE(recovers_what_was_set_between_skewed_clocks),
           CASE(each_direction_has_its_own_figures), CASE(a_lopsided_delay_is_split_evenly),
-          CASE(an_outage_that_the_link_notices_is_measured_through),
-          LONG_CASE(finds_a_rate_limit_with_any_queue), CASE(a_change_of_route_is_neither_skew_nor_a_limit),
-          CASE(either_end_may_stop_or_die), LONG_CASE(its_trace_plays_the_path_again),
-          CASE(a_long_path_is_graded_by_its_delay))
+          CASE(an_outage_that_the_link_notices_is_measured_through), CASE(finds_a_rate_limit_with_any_queue),
+          CASE(a_change_of_route_is_neither_skew_nor_a_limit), CASE(either_end_may_stop_or_die),
+          CASE(its_trace_plays_the_path_again), CASE(a_long_path_is_graded_by_its_delay))

@@ -2,6 +2,7 @@
 #include "platform/address.h"
 #include "probe/summary.h"
 #include "probe/trace_file.h"
+#include "record.h"
 #include "runtime/driver.h"
 #include "transport/transport.h"
 
@@ -12,8 +13,9 @@ typedef struct {
     const char *listen, *to, *key_path;
     double hz, seconds, wait_s;
     bool planned; /* an option was given that only the caller has */
-    bool json, overwrite;
+    bool json;
     cli_log trace;
+    cli_record record; /* its --overwrite is also for the trace */
 
     fw_sounding *sounding;
     fw_doorbell doorbell;
@@ -85,6 +87,7 @@ static fw_status explain_silence(prober *self, fw_error *error)
 static void serve(prober *self)
 {
     fw_driver_serve(&self->driver, fw_now_ns() + FW_MS(20));
+    cli_record_watch(&self->record);
     if (cli_stopping()) fw_sounding_stop(self->sounding, fw_now_ns());
 }
 
@@ -134,12 +137,26 @@ static fw_status use_socket(prober *self, fw_error *error)
     return status;
 }
 
+static fw_status open_files(prober *self, fw_error *error)
+{
+    cli_record *record = &self->record;
+    fw_status status = cli_trace_file_open(&self->trace, record->overwrite, self->key_path, error);
+    if (status != FW_OK) return status;
+    const char *precious[] = {self->key_path, self->trace.path};
+    if (record->path && cli_is_precious(record->path, precious, FW_COUNT(precious)))
+        return FW_FAIL(error, FW_ERR_FILE,
+                       "%s: the recording would overwrite a file that this command uses; choose another name",
+                       record->path);
+    status = cli_record_open(record, false, error);
+    return status == FW_OK ? fw_sounding_record(self->sounding, record->recorder, error) : status;
+}
+
 static int run(prober *self)
 {
     fw_error error;
     fw_findings findings = {0};
     fw_status status = create_sounding(self, &error);
-    if (status == FW_OK) status = cli_trace_file_open(&self->trace, self->overwrite, self->key_path, &error);
+    if (status == FW_OK) status = open_files(self, &error);
     if (status == FW_OK) status = use_socket(self, &error);
     if (status == FW_OK) status = fw_findings_draw(self->sounding, &findings, &error);
     if (status == FW_OK) {
@@ -190,9 +207,9 @@ int cli_probe(int argc, char **argv)
          .given = &self.planned},
         {"out", "FILE", "save both directions for --net-trace; - for standard output",
          .text = &self.trace.path},
-        {"overwrite", NULL, "replace that file if it exists", .flag = &self.overwrite},
     };
     for (size_t i = 0; i < FW_COUNT(options); i++) cli_add(&syntax, options[i]);
+    cli_add_record_options(&syntax, &self.record, false);
     cli_add_json_option(&syntax, &self.json);
     int code = cli_parse(&syntax, argc, argv);
     if (code != CLI_GO_ON) return code;
@@ -201,5 +218,5 @@ int cli_probe(int argc, char **argv)
     cli_catch_signals();
     code = run(&self);
     fw_sounding_destroy(self.sounding);
-    return cli_log_close(&self.trace, code);
+    return cli_log_close(&self.trace, cli_record_close(&self.record, code));
 }

@@ -51,9 +51,9 @@ static void grade(fw_advice *advice)
         for (int cause = 0; cause < FW_CAUSES; cause++) {
             const double *bounds = BOUNDS[use][cause];
             double sign = cause == FW_BY_RATE ? -1 : 1, value = sign * advice->felt[cause];
-            fw_grade own = value <= sign * bounds[0]   ? FW_GOOD
-                           : value <= sign * bounds[1] ? FW_FAIR
-                                                       : FW_POOR;
+            fw_fitness own = value <= sign * bounds[0]   ? FW_GOOD
+                             : value <= sign * bounds[1] ? FW_FAIR
+                                                         : FW_POOR;
             advice->grades[use][cause] = own;
             if (own > advice->overall[use]) advice->overall[use] = own;
         }

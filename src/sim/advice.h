@@ -7,7 +7,7 @@
 #include "sim/findings.h"
 
 typedef enum { FW_USE_COUPLING, FW_USE_CARRYING, FW_USE_STREAMING, FW_USE_WATCHING, FW_USES } fw_use;
-typedef enum { FW_GOOD, FW_FAIR, FW_POOR } fw_grade;
+typedef enum { FW_GOOD, FW_FAIR, FW_POOR } fw_fitness;
 typedef enum { FW_BY_DELAY, FW_BY_SILENCE, FW_BY_LOSS, FW_BY_RATE, FW_CAUSES } fw_cause;
 
 enum { FW_ADVICE_MOST_HOLD_MS = FW_MAX_HOLD_NS / FW_MS(1), FW_ADVICE_MOST_BUFFER_MS = 400 };
@@ -16,8 +16,8 @@ typedef struct {
     /* How bad the path is, by each cause: in ms, as shares, and in kbit/s, which is infinite without a limit.
      */
     double felt[FW_CAUSES];
-    fw_grade grades[FW_USES][FW_CAUSES];
-    fw_grade overall[FW_USES]; /* the worst of those */
+    fw_fitness grades[FW_USES][FW_CAUSES];
+    fw_fitness overall[FW_USES]; /* the worst of those */
 
     double stiffness_n_per_m; /* of a far wall; 0 if none is felt */
     fw_architecture architecture;

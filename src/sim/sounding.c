@@ -1,7 +1,6 @@
 #include "sim/sounding.h"
 
 #include "base/numbers.h"
-#include "transport/transport.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,9 +30,15 @@ fw_sounding *fw_sounding_create(const fw_key *key, const uint8_t entropy[FW_NOIS
 void fw_sounding_destroy(fw_sounding *sounding)
 {
     if (!sounding) return;
+    fw_tap_close(&sounding->tap);
     fw_link_wipe(&sounding->link);
     free(sounding->notes[0]);
     free(sounding);
+}
+
+fw_status fw_sounding_record(fw_sounding *sounding, fw_recorder *recorder, fw_error *error)
+{
+    return fw_tap_open(&sounding->tap, recorder, "link", NULL, error);
 }
 
 static bool adopt_plan(fw_sounding *sounding, double hz, int64_t ticks)
@@ -92,8 +97,37 @@ static bool has_all(const fw_sounding *sounding)
            (int64_t)fw_sounding_ticks(sounding) >= fw_min(sounding->sent, sounding->far_sent);
 }
 
+static void record_tick(const fw_sounding *sounding, int64_t now_ns, bool outgoing, int64_t tick,
+                        int64_t late_us, double age_ms)
+{
+    if (!sounding->tap.recorder) return;
+    fw_update_note update = {.outgoing = outgoing,
+                             .about = FW_ABOUT_STREAM,
+                             .member = fw_link_diary_member(&sounding->diary, true),
+                             .age_ms = age_ms};
+    fw_tap_update(sounding->tap, now_ns, NAN, update, (fw_vec3){(double)tick, 1e-3 * (double)late_us, NAN},
+                  (fw_vec3){NAN, NAN, NAN});
+}
+
+/* Of the tick that has just come. Stamps wrap sooner than a queue may drain, so only the first one is used.
+ */
+static double age_ms(fw_sounding *sounding, int64_t now_ns, int64_t tick, int64_t late_us)
+{
+    const fw_path_model *path = &sounding->link.path;
+    int64_t since_start_ns = tick_ns(sounding, tick) + 1000 * late_us;
+    if (sounding->highest == 0) {
+        uint64_t stamp = (uint64_t)(now_ns / FW_STAMP_NS - path->meter.transit);
+        int64_t sent = fw_unwrap(stamp, FW_STAMP_BITS, path->far_report_ns / FW_STAMP_NS);
+        sounding->far_start_ns = sent * FW_STAMP_NS + FW_STAMP_NS / 2 - since_start_ns;
+    }
+    int64_t far_now_ns = now_ns + fw_clock_offset(&path->clock, now_ns);
+    return path->timed ? fw_milliseconds(far_now_ns - sounding->far_start_ns - since_start_ns) : (double)NAN;
+}
+
 static void note_tick(fw_sounding *sounding, int64_t now_ns, int64_t tick, int64_t late_us)
 {
+    if (sounding->tap.recorder)
+        record_tick(sounding, now_ns, false, tick, late_us, age_ms(sounding, now_ns, tick, late_us));
     int64_t transit_us = (now_ns - sounding->start_ns - tick_ns(sounding, tick)) / 1000 - late_us;
     uint32_t flags = FW_NOTE_ARRIVED | (tick < sounding->highest ? FW_NOTE_OVERTAKEN : 0U);
     if (tick >= sounding->settled)
@@ -162,6 +196,8 @@ static void finish(fw_sounding *sounding)
 void fw_sounding_receive(fw_sounding *sounding, int64_t now_ns, const fw_datagram *datagram)
 {
     fw_link *link = &sounding->link;
+    sounding->traffic.bytes_received += datagram->size + FW_IP_UDP_HEADERS;
+    sounding->traffic.datagrams_received++;
     fw_packet packet;
     bool genuine = fw_link_receive(link, now_ns, datagram, &packet);
     if (sounding->state == FW_SOUNDING_RUNNING && link->far_sites != sounding->far_sites) finish(sounding);
@@ -211,7 +247,10 @@ static void write_tick_frame(fw_sounding *sounding, int64_t now_ns, fw_out *body
     bool is_tick = !ended(sounding);
     int64_t late_ns = is_tick ? now_ns - sounding->start_ns - tick_ns(sounding, sounding->sent++) : 0;
     sounding->most_late_ns = fw_max(sounding->most_late_ns, late_ns);
-    if (is_tick) sounding->progress_ns = now_ns;
+    if (is_tick) {
+        sounding->progress_ns = now_ns;
+        record_tick(sounding, now_ns, true, sounding->sent - 1, late_ns / 1000, 0);
+    }
     fw_put_uint(
         body, (is_tick ? IS_TICK : 0U) | (ended(sounding) ? ENDED : 0U) | (has_all(sounding) ? HAS_ALL : 0U),
         1);
@@ -252,7 +291,7 @@ static void add_own_frame(fw_sounding *sounding, int64_t now_ns, fw_packet *pack
     sounding->sent_ns = now_ns;
 }
 
-bool fw_sounding_transmit(fw_sounding *sounding, int64_t now_ns, fw_datagram *datagram)
+static bool next_datagram(fw_sounding *sounding, int64_t now_ns, fw_datagram *datagram)
 {
     if (sounding->state == FW_SOUNDING_RUNNING) {
         settle(sounding, now_ns);
@@ -266,6 +305,16 @@ bool fw_sounding_transmit(fw_sounding *sounding, int64_t now_ns, fw_datagram *da
     if (due) add_own_frame(sounding, now_ns, &packet);
     if (packet.size > 0) fw_link_seal(&sounding->link, now_ns, &packet, datagram);
     return packet.size > 0;
+}
+
+bool fw_sounding_transmit(fw_sounding *sounding, int64_t now_ns, fw_datagram *datagram)
+{
+    if (sounding->tap.recorder)
+        fw_link_diary_keep(&sounding->diary, &sounding->link, sounding->tap, now_ns, sounding->traffic);
+    if (!next_datagram(sounding, now_ns, datagram)) return false;
+    sounding->traffic.bytes_sent += datagram->size + FW_IP_UDP_HEADERS;
+    sounding->traffic.datagrams_sent++;
+    return true;
 }
 
 int64_t fw_sounding_deadline(const fw_sounding *sounding)

@@ -5,7 +5,7 @@
 #define FW_SIM_SOUNDING_H
 
 #include "files/transits.h"
-#include "link/link.h"
+#include "site/site.h"
 
 enum {
     FW_SOUNDING_LEAST_HZ = 30,
@@ -49,11 +49,19 @@ typedef struct {
         uint64_t tag;
         int64_t tick;
     } recent[FW_SOUNDING_TAGS]; /* the link refuses a duplicate, so it is known by its last bytes */
+
+    fw_tap tap;
+    fw_link_diary diary;
+    fw_traffic_note traffic;
+    int64_t far_start_ns; /* on the far clock; known once a tick has been recorded as received */
 } fw_sounding;
 
 /* A listener, until fw_sounding_call(). NULL if there is no memory. `entropy` seeds the ephemeral keys. */
 fw_sounding *fw_sounding_create(const fw_key *key, const uint8_t entropy[FW_NOISE_KEY]);
 void fw_sounding_destroy(fw_sounding *sounding);
+
+/* From now on it records its path, its traffic and every tick. Accepts NULL. Returns FW_OK or FW_ERR_FULL. */
+fw_status fw_sounding_record(fw_sounding *sounding, fw_recorder *recorder, fw_error *error);
 
 /* False if the plan is out of bounds, or there is no memory for it. */
 bool fw_sounding_call(fw_sounding *sounding, const fw_address *addresses, size_t count, double hz,
