@@ -46,8 +46,8 @@ void cli_introduce_room(const cli_narrator *narrator)
     const cli_member *member = narrator->member;
     const fw_room_terms *terms = &member->def.terms;
     cli_say("in the room on UDP port %u: scene %s, architecture %s, protocol %s; %s",
-            fw_room_port(member->room), terms->scene, fw_architecture_name(terms->architecture),
-            fw_protocol_name(terms->protocol),
+            fw_room_port(member->room), *terms->scene ? terms->scene : "unnamed",
+            fw_architecture_name(terms->architecture), fw_protocol_name(terms->protocol),
             member->def.spectator ? "this site watches"
             : member->part.hand   ? "a recording plays for this site"
             : member->order.led   ? "you play, in the viewer"

@@ -22,7 +22,8 @@ static json_t *describe(const replay_reel *reel)
         replay_reel_look(reel, pick, &pane.sight);
         json_array_append_new(sites, view_pane_describe(&pane, NULL, &(size_t){0}));
     }
-    return json_pack("{sf so}", "seconds", fw_seconds(reel->now_ns - reel->facts->start_ns), "sites", sites);
+    return json_pack("{sI so}", "atUs", (json_int_t)((reel->now_ns - reel->facts->start_ns) / 1000), "sites",
+                     sites);
 }
 
 fw_status replay_past_gather(replay_past *past, cli_view *view, int64_t due_ns, fw_error *error)

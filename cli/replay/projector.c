@@ -80,8 +80,7 @@ fw_status replay_projector_show(replay_projector *projector, int64_t page_us, js
         json_array_append_new(kinds, json_string(fill(projector, pane, &terms[pane])));
     json_object_set_new(state, "kinds", kinds);
     json_object_set_new(state, "atUs", json_integer(page_us));
-    cli_view_show(projector->view, terms,
-                  json_pack("{sf so}", "seconds", fw_seconds(FW_US(page_us)), "replay", state));
+    cli_view_show(projector->view, terms, json_pack("{so}", "replay", state));
     return FW_OK;
 }
 

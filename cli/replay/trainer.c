@@ -130,6 +130,10 @@ fw_status replay_trainer_open(replay_trainer *self, const replay_request *reques
     replay_outline_tell(&self->outline);
     cli_say("from the room's start, this hand repeats that of %s from %.1f s on", self->name,
             fw_seconds(self->prompter.from_ns - self->reel.facts->start_ns));
+    const fw_cue *first = fw_ring_peek(&self->understudy.cues);
+    if (first->grasping)
+        cli_say(
+            "it is in the middle of a grasp then, and may not find its grip; an earlier --from is better");
     mark_as_recorded(self->name);
     if (!member->def.name) member->def.name = self->name;
     return FW_OK;

@@ -33,6 +33,8 @@ export class Picture {
   private readonly size = new THREE.Vector2();
   private readonly labels: Labels;
   private centred = false;
+  /** The moment and the view that the canvas has. */
+  private drawn = "";
 
   /** Throws where the browser has no WebGL. */
   constructor(surface: HTMLElement) {
@@ -45,9 +47,11 @@ export class Picture {
     const fit = (): void => {
       this.size.set(surface.clientWidth, Math.max(surface.clientHeight, 1));
       this.renderer.setDrawingBufferSize(this.size.x, this.size.y, Math.min(devicePixelRatio, FINE ? 2 : 1));
+      this.drawn = "";
       this.orbit.fit(this.size.x / this.size.y);
     };
     new ResizeObserver(fit).observe(surface);
+    this.renderer.domElement.addEventListener("webglcontextrestored", fit);
     fit();
   }
 
@@ -66,7 +70,10 @@ export class Picture {
       this.footprint.scale.set(half[0] + radius, 1, half[2] + radius);
     }
     this.labels.arrange();
-    this.renderer.render(this.scene, this.orbit.camera);
+    // A paused replay leaves the processor free for the next seek.
+    const before = this.drawn;
+    this.drawn = `${recorded} ${seconds} ${this.orbit.camera.matrixWorld.elements.join()}`;
+    if (!recorded || this.drawn !== before) this.renderer.render(this.scene, this.orbit.camera);
   }
 
   /** A link's positions may have any origin. */

@@ -49,7 +49,7 @@ const QUANTITIES: Quantity[] = [
   { title: "Force", unit: "N", least: 2, decimals: 1, read: force },
 ];
 
-function sampleOf({ seconds, sites }: Past["frames"][number], before: Sample[]): Sample {
+function sampleOf(seconds: number, sites: Site[], before: Sample[]): Sample {
   const recent = before.slice(-TRAFFIC_OVER);
   const rates = sites.map(({ bytesSent }, site) => {
     // The count starts again with a new site, and is 0 where a recording lacks it.
@@ -122,7 +122,7 @@ export class Plots {
     this.cut = replay?.cut;
     if (leaps) this.samples = replay && seconds < last + UNBROKEN_S ? this.samples.filter((sample) => sample.seconds < seconds) : [];
     if (recalls) this.recall(past);
-    if (seconds > (this.samples.at(-1)?.seconds ?? -Infinity)) this.samples.push(sampleOf(frame, this.samples));
+    if (seconds > (this.samples.at(-1)?.seconds ?? -Infinity)) this.samples.push(sampleOf(seconds, frame.sites, this.samples));
     this.samples = this.samples.filter((sample) => sample.seconds > seconds - WINDOW_S);
     const times = this.samples.map((sample) => sample.seconds);
     this.plots.forEach((plot, at) => plot.draw(times, frame.sites.map((_, site) => this.samples.map(({ values }) => values[at][site]))));
@@ -132,7 +132,7 @@ export class Plots {
   private recall(past: Past): void {
     this.past = past;
     const samples: Sample[] = [];
-    for (const frame of past.frames) samples.push(sampleOf(frame, samples));
+    for (const { atUs, sites } of past.frames) samples.push(sampleOf(atUs / 1e6, sites, samples));
     const end = samples.at(-1)?.seconds ?? -Infinity;
     const since = this.samples.filter((sample) => sample.seconds > end);
     // A page that opens late has seen nothing of the time between.

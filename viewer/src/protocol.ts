@@ -119,7 +119,7 @@ export interface Outline {
 /** What came before a cut, for the plots. Its sites have no poses. */
 export interface Past {
   cut: number;
-  frames: Pick<Frame, "seconds" | "sites">[];
+  frames: { atUs: number; sites: Site[] }[];
 }
 
 /** What changes seldom, and so comes apart from the frames. */
@@ -163,6 +163,8 @@ export function readCatalogues(sites: Record<string, Thing>[]): Catalogue[] {
 export function readFrame(bytes: ArrayBuffer): Frame {
   const count = new Uint32Array(bytes, 0, 1)[0];
   const frame = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4 + 4 * POSE_WORDS * count))) as Frame;
+  // Seven digits, as other numbers have, would not tell the ticks of a long recording apart.
+  if (frame.replay) frame.seconds = frame.replay.atUs / 1e6;
   let offset = 4;
   for (const site of frame.sites) {
     site.words = new Uint32Array(bytes, offset, POSE_WORDS * site.poses);

@@ -45,7 +45,7 @@ const VIEWS = {
     await start("sim", "box", "--delay", 60, "--jitter", 10, "--loss", 0.1, "--record", file, "--overwrite").closed;
     const page = await open(start("replay", file, "--to", 6.5));
     await page.getByRole("button", { name: "Pause" }).click();
-    await page.getByLabel("Time").fill("4600");
+    await page.getByRole("slider", { name: "Time" }).fill("4600");
     rmSync(file);
     return page;
   },
