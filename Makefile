@@ -100,6 +100,8 @@ bench: page
 	@build/bench/hold
 	@cd build && bench/recording
 	@cd viewer && npm run bench --silent
+	@rm -f build/hour.mcap; build/bench/recording make build/hour.mcap 3600 >/dev/null \
+		&& (cd viewer && node tools/seek.mjs ../build/hour.mcap); code=$$?; rm -f build/hour.mcap; exit $$code
 	@$(PYTHON) bench/kill.py
 	@$(PYTHON) bench/box.py
 	@$(PYTHON) bench/yardstick.py wall

@@ -1,55 +1,80 @@
-/* How well a held delay of 100 ms is kept, in simulation: hold [SECONDS [SEEDS]]. */
+/* How well a delay is held, in simulation, with clocks 200 ppm apart: hold [SECONDS [SEEDS]]. The first
+ * network runs for that long, an hour by default, and the others for a twelfth of it. */
 #include "sim/steadiness.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool measure(const char *name, fw_steadiness_def def, uint64_t seeds)
+enum { ONE_WAY = FW_HELD_KINDS, ALL = 15, STREAM = 1 << FW_HELD_STREAM };
+
+typedef struct {
+    int64_t duration_ns;
+    uint64_t seeds;
+    bool failed;
+} plan;
+
+/* Prints the worst of all seeds and both directions, for each kind whose bit is set. */
+static void measure(plan *all, const char *name, fw_lane_def out, fw_lane_def back, int hold_ms,
+                    unsigned kinds)
 {
-    static const char *const KINDS[] = {"stream", "coupling", "room", "one way"};
-    for (unsigned kind = 0; kind <= FW_HELD_KINDS; kind++) {
-        def.kind = kind % FW_HELD_KINDS;
-        def.one_way = kind == FW_HELD_KINDS;
-        double off = 0, marked = 0, unmarked = 0, worst_ms = 0, means_ms[2] = {0};
-        for (def.seed = 1; def.seed <= seeds; def.seed++) {
+    static const char *const KINDS[] = {"streams", "coupling", "room", "one stream"};
+    for (unsigned kind = 0; kind <= ONE_WAY; kind++) {
+        fw_steadiness_def def = {
+            kind % FW_HELD_KINDS, {out, back}, 200, {FW_MS(hold_ms), FW_MS(hold_ms)}, all->duration_ns, 0,
+            kind == ONE_WAY};
+        double off = 0, marked = 0, unmarked = 0, worst_ms = 0;
+        while (kinds >> kind & 1 && ++def.seed <= all->seeds) {
             fw_steadiness results[2];
-            fw_error error;
-            if (fw_steadiness_run(&def, results, &error) != FW_OK)
-                return fprintf(stderr, "%s\n", error.message), false;
-            for (int side = 0; side < 2; side++) {
-                const fw_steadiness *one = &results[side];
-                off = fmax(off, (double)one->off / (double)one->ticks);
-                marked = fmax(marked, (double)one->marked / (double)one->ticks);
-                unmarked = fmax(unmarked, (double)one->off_unmarked);
+            all->failed |= fw_steadiness_run(&def, results, NULL) != FW_OK;
+            for (const fw_steadiness *one = results; one < results + 2; one++) {
+                off = fmax(off, 100 * (double)one->off / (double)one->ticks);
+                marked = fmax(marked, 100 * (double)one->marked / (double)one->ticks);
+                unmarked = fmax(unmarked, 100 * (double)one->off_unmarked / (double)one->ticks);
                 worst_ms = fmax(worst_ms, one->worst_error_ms);
-                means_ms[side] += one->mean_error_ms / (double)seeds;
             }
         }
-        printf("%-28s %-9s %10.4f %8.4f %9.0f %8.2f %+7.2f %+6.2f\n", name, KINDS[kind], 100 * (1 - off),
-               100 * marked, unmarked, worst_ms, means_ms[0], means_ms[1]);
+        if (def.seed)
+            printf("%-34s %4d %-10s %9.3f %9.3f %9.3f %9.2f\n", name, hold_ms, KINDS[kind], 100 - off, marked,
+                   unmarked, worst_ms);
         fflush(stdout);
     }
-    return true;
+}
+
+static void measure_trace(plan *all, const char *name, int hold_ms)
+{
+    const char *folder = getenv("FEELWIRE_SHARED");
+    char path[4096];
+    snprintf(path, sizeof path, "%s/traces/network/%s.csv", folder ? folder : "../shared", name);
+    fw_net_trace trace;
+    if (fw_net_trace_load(path, &trace, NULL) != FW_OK) {
+        printf("skipped: FEELWIRE_SHARED names no folder with the trace %s\n", name);
+        return;
+    }
+    fw_lane_def lane = {.trace = &trace}, later = {.trace = &trace, .trace_from_ns = FW_SECONDS(40)};
+    measure(all, name, lane, lane, hold_ms, STREAM);
+    measure(all, "  the way back 40 s further on", lane, later, hold_ms, STREAM);
+    fw_net_trace_free(&trace);
 }
 
 int main(int argc, char **argv)
 {
-    double seconds = argc > 1 ? strtod(argv[1], NULL) : 3600;
-    uint64_t seeds = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
+    plan all = {FW_SECONDS(argc > 1 ? strtod(argv[1], NULL) : 3600),
+                argc > 2 ? strtoull(argv[2], NULL, 10) : 1, false};
     fw_lane_def usual = {.delay_ns = FW_MS(50), .jitter_ns = FW_MS(10), .loss = 0.05}, slower = usual,
-                lossy = usual;
+                lossy = usual, orderly = usual;
     slower.delay_ns = FW_MS(70);
     lossy.loss = 0.2;
-    fw_steadiness_def def = {.lanes = {usual, usual}, 200, {FW_MS(100), FW_MS(100)}, FW_SECONDS(seconds)};
-    printf("%g s, worst of %llu seeds and both directions, clocks 200 ppm apart\n"
-           "%-28s %-9s %10s %8s %9s %8s %14s\n",
-           seconds, (unsigned long long)seeds, "network", "of", "in 1 ms, %", "marked %", "off, not",
-           "worst ms", "mean error, ms");
-    bool done = measure("50 +- 10 ms, 5 % loss", def, seeds);
-    def.duration_ns /= 10;
-    def.lanes[0] = def.lanes[1] = lossy;
-    done = done && measure("20 % loss, a tenth as long", def, seeds);
-    def.lanes[0] = usual, def.lanes[1] = slower;
-    return !(done && measure("70 ms back, a tenth as long", def, seeds));
+    orderly.keep_order = true;
+    printf("\n%-34s %4s %-10s %9s %9s %9s %9s\n", "network", "held", "of", "in 1 ms %", "marked %",
+           "neither %", "worst ms");
+    measure(&all, "50 +- 10 ms, 5 % loss", usual, usual, 100, ALL);
+    all.duration_ns /= 12;
+    measure(&all, "  with 20 % loss", lossy, lossy, 100, STREAM);
+    measure(&all, "  in order", orderly, orderly, 100, STREAM | 1 << ONE_WAY);
+    measure(&all, "  20 ms slower back", usual, slower, 100, STREAM);
+    measure_trace(&all, "5g_urban_n78", 140);
+    measure_trace(&all, "starlink_uplink", 160);
+    measure_trace(&all, "argentina_spain", 360);
+    return all.failed;
 }

@@ -65,6 +65,18 @@ TEST(what_the_network_makes_impossible_is_marked)
     }
 }
 
+/* Its quiet first packets are far quicker than any later one, by luck that differs between the directions. */
+TEST(it_is_kept_on_a_path_that_keeps_its_order)
+{
+    fw_steadiness_def def = usual(FW_HELD_STREAM, 20);
+    def.lanes[0].keep_order = def.lanes[1].keep_order = true;
+    each_result(result, def)
+    {
+        assert_at_most(result->off, 1500);
+        assert_int_equal(result->off_unmarked, 0);
+    }
+}
+
 TEST(an_asymmetric_path_shifts_each_direction_by_half)
 {
     fw_steadiness_def def = usual(FW_HELD_STREAM, 3);
@@ -146,6 +158,7 @@ TEST(the_box_is_carried_as_on_a_clean_path_of_that_length)
 
 RUN_TESTS(CASE(it_is_within_a_millisecond_once_the_clocks_are_known),
           LONG_CASE(a_change_is_smooth_and_marked), LONG_CASE(what_the_network_makes_impossible_is_marked),
+          LONG_CASE(it_is_kept_on_a_path_that_keeps_its_order),
           LONG_CASE(an_asymmetric_path_shifts_each_direction_by_half),
           CASE(a_site_holds_events_and_fades_when_the_held_stream_runs_out),
           LONG_CASE(a_room_holds_its_events_and_claims_for_latecomers_too),

@@ -9,7 +9,8 @@
 enum { FW_CLOCK_STRETCHES = 64 };
 
 typedef struct {
-    int64_t start_ns, exchanges;
+    int64_t start_ns;
+    int64_t packets;            /* each way, that its trips are the fastest of */
     double out_ns, in_ns;       /* the least arrival time minus sending time, less `base_ns` */
     double out_at_ns, in_at_ns; /* when those were seen, from start_ns */
 } fw_clock_stretch;
@@ -24,7 +25,8 @@ typedef struct {
     double slew;            /* the extra rate at which the offset makes for the latest fit... */
     int64_t slew_for_ns;    /* ...and for how long */
     double excess_ns;       /* by which a round trip usually exceeds the best */
-    int64_t packets;        /* each way, that the fastest trips are the fastest of */
+    double doubt_ns;        /* the fit's standard error */
+    int64_t exchanges;
     size_t stretches_used;
     fw_clock_stretch stretches[FW_CLOCK_STRETCHES];
 } fw_clock_sync;
@@ -44,8 +46,11 @@ void fw_clock_exchange(fw_clock_sync *clock, int64_t sent_ns, int64_t far_heard_
  * the skew. */
 int64_t fw_clock_offset(const fw_clock_sync *clock, int64_t now_ns);
 
-/* Whether the offset is likely to be within a fraction of a millisecond of what a symmetric path would give.
- */
+/* How far the offset may be from what a symmetric path would give: two standard errors, and what is left to
+ * slew. */
+double fw_clock_doubt_ns(const fw_clock_sync *clock, int64_t now_ns);
+
+/* Whether that is well under a millisecond. */
 bool fw_clock_is_sure(const fw_clock_sync *clock, int64_t now_ns);
 
 #endif

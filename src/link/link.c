@@ -241,6 +241,8 @@ static int64_t report_interval_ns(const fw_link *link)
 {
     if (link->report_asked && !link->wants_clock) return SOONEST_REPORT_NS;
     if (link->report_asked || times_clock(link)) return TIMING_NS;
+    if (link->wants_clock && link->state == FW_LINK_UP)
+        return FW_METER_BLOCK_NS; /* so that no packet's trip is left out */
     if (link->state != FW_LINK_UP) return BUSY_NS;
     if (worried(link, link->reported_ns)) {
         int64_t left_ns = link->acknowledged_ns + LAST_PROBE_NS - link->reported_ns;

@@ -114,7 +114,7 @@ static const fw_field MARKER[] = {ID(marker, member), OWN(NAME, marker, name, 0)
 
 static const fw_field PATH[] = {
     ID(path, member), CHOICE(path, way, WAYS), DIRECTION(out), DIRECTION(in),
-    OWN(DOUBLE, path, clock_offset_s, 6), OWN(DOUBLE, path, clock_skew_ppm, 2),
+    OWN(DOUBLE, path, clock_offset_s, 6), OWN(DOUBLE, path, clock_skew_ppm, 2), OWN(DOUBLE, path, clock_doubt_ms, 3),
     OWN(U64, path, packets_lost_out, 0), OWN(U64, path, packets_lost_in, 0),
 };
 

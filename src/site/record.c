@@ -149,6 +149,7 @@ void fw_link_record(const fw_link *link, fw_tap tap, int64_t now_ns, double room
                     .path = {member, (uint8_t)(fw_link_is_up(link) ? way : FW_WAY_NONE),
                              .clock_offset_s = fw_seconds(status.clock_offset_ns),
                              .clock_skew_ppm = status.clock_skew_ppm,
+                             .clock_doubt_ms = 1e-6 * fw_clock_doubt_ns(&link->path.clock, now_ns),
                              .packets_lost_out = status.packets_lost_out,
                              .packets_lost_in = status.packets_lost_in}};
     for (int in = 0; in < 2; in++) {

@@ -146,7 +146,7 @@ typedef struct {
     uint32_t member;
     uint8_t way; /* an fw_way; FW_WAY_NONE while the link is down */
     fw_direction_note out, in;
-    double clock_offset_s, clock_skew_ppm;
+    double clock_offset_s, clock_skew_ppm, clock_doubt_ms;
     uint64_t packets_lost_out, packets_lost_in;
 } fw_path_note;
 

@@ -88,7 +88,7 @@ async function compareWithExport(path) {
 
 test("a recording of the first format reads as it did", async () => {
   const bytes = readFileSync(FIRST_FORMAT);
-  assert.equal(createHash("sha256").update(bytes).digest("hex").slice(0, 16), "c9ec10563f808af1");
+  assert.equal(createHash("sha256").update(bytes).digest("hex").slice(0, 16), "9826c38aeb8fb3f3");
   const { reader, topics, settings } = await read(bytes);
   assert.equal(reader.schemasById.size, 17);
   assert.deepEqual([settings.feelwire.format_version, settings.application.participant, settings.site2.name], ["1", "P07", "Zoë"]);
