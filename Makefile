@@ -55,7 +55,11 @@ viewer/dist/page.c: viewer/node_modules/.package-lock.json viewer/build.mjs $(wi
 demo: page all
 	@build/feelwire demo --view
 
-test: test-address test-page test-thread lint
+# Many tests wait on real time, so the lint runs beside them and takes the processor when they leave it.
+test: test-packages
+	@mkdir -p build; nice -n 19 $(MAKE) lint >build/lint.log 2>&1 & lint=$$!; \
+		$(MAKE) test-address test-page test-thread; tested=$$?; wait $$lint; linted=$$?; \
+		cat build/lint.log; exit $$((tested | linted))
 
 test-packages: page
 	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BROWSER_PACKAGES)

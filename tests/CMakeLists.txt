@@ -30,4 +30,4 @@ foreach(source ${sources})
   endif()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
-set_tests_properties(test_cli test_compare test_touch test_congestion PROPERTIES COST 100) # the longest start first
+set_tests_properties(test_cli test_chaos test_view test_compare test_touch PROPERTIES COST 100) # the longest start first

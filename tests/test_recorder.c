@@ -14,8 +14,8 @@
 static _Atomic long wall_step_s;
 
 /* Stands in for the system's, so that the wall clock can be set. */
-int clock_gettime(clockid_t clock,
-                  struct timespec *now) // NOLINT(readability-inconsistent-declaration-parameter-name)
+int settable_clock(clockid_t clock, struct timespec *now) __asm__("clock_gettime");
+int settable_clock(clockid_t clock, struct timespec *now)
 {
     int result = (int)syscall(SYS_clock_gettime, clock, now);
     if (clock == CLOCK_REALTIME) now->tv_sec += wall_step_s;

@@ -10,22 +10,24 @@ static const char *const CAUSES[] = {"overrun", "slow_disk", "full_disk", "damag
 
 /* The order and the types of these fields are the format: see FW_RECORDING_FORMAT. */
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are designators
 #define FIELD(name, type, member, decimals) {name, FW_FIELD_##type, offsetof(fw_note, member), decimals, NULL}
 #define VECTOR(before, after, type, member, decimals) \
     FIELD(before "x" after, type, member.x, decimals), FIELD(before "y" after, type, member.y, decimals), \
-    FIELD(before "z" after, type, member.z, decimals) // NOLINT(bugprone-macro-parentheses)
-#define TURN(member) FIELD("qw", FLOAT, member.w, 7), VECTOR("q", "", FLOAT, member, 7) // NOLINT(bugprone-macro-parentheses)
-#define OWN(type, body, member, decimals) FIELD(#member, type, body.member, decimals) // NOLINT(bugprone-macro-parentheses)
+    FIELD(before "z" after, type, member.z, decimals)
+#define TURN(member) FIELD("qw", FLOAT, member.w, 7), VECTOR("q", "", FLOAT, member, 7)
+#define OWN(type, body, member, decimals) FIELD(#member, type, body.member, decimals)
 #define FLAG(body, member) OWN(BOOL, body, member, 0)
 #define ID(body, member) OWN(U32, body, member, 0)
-#define CHOICE(body, member, choices) {#member, FW_FIELD_CHOICE, offsetof(fw_note, body.member), 0, choices} // NOLINT(bugprone-macro-parentheses)
-#define FAR(body) OWN(FLOAT, body.far, age_ms, 3), CHOICE(body.far, origin, ORIGINS) // NOLINT(bugprone-macro-parentheses)
+#define CHOICE(body, member, choices) {#member, FW_FIELD_CHOICE, offsetof(fw_note, body.member), 0, choices}
+#define FAR(body) OWN(FLOAT, body.far, age_ms, 3), CHOICE(body.far, origin, ORIGINS)
 #define TAIL(name, type) {name, FW_FIELD_##type, offsetof(fw_note, tail), 9, NULL}
 #define REPEATED FIELD("repeated", BOOL, repeated, 0)
 #define DIRECTION(way) \
     FIELD(#way "_delay_ms", FLOAT, path.way.delay_ms, 3), FIELD(#way "_jitter_ms", FLOAT, path.way.jitter_ms, 3), \
     FIELD(#way "_loss", FLOAT, path.way.loss, 5), FIELD(#way "_burst", FLOAT, path.way.burst, 2), \
     FIELD(#way "_kbit_per_s", FLOAT, path.way.kbit_per_s, 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const fw_field DEVICE[] = {
     VECTOR("", "_m", DOUBLE, device.position_m, 9),
