@@ -78,6 +78,20 @@ TEST(a_bad_path_between_two_good_sites_brings_no_weather)
     fw_ordeal_free(o);
 }
 
+TEST(a_held_delay_keeps_the_real_path_from_showing)
+{
+    fw_ordeal *o = ordeal((fw_ordeal_def){1, 2, .hands = FW_HANDS_MOVING}, network(120, 3, 0.2));
+    o->senders = o->receivers = 3;
+    fw_ordeal_run(o, FW_SECONDS(3));
+    assert_true(level(o, 1, FW_ACTUATOR_RAIN, 1) > 0 && level(o, 1, FW_ACTUATOR_VISCOSITY, 1) > 0);
+    assert_ok(fw_room_hold_delay(o->party.sites[0].room, FW_MS(200)));
+    fw_ordeal_run(o, FW_SECONDS(4));
+    for (fw_actuator actuator = 0; actuator < FW_OWN_ACTUATORS; actuator++)
+        assert_true(level(o, 1, actuator, 1) == 0 && level(o, 0, actuator, 1) == 0);
+    assert_true(model_at(o, 1, 1).loss > 0.1);
+    fw_ordeal_free(o);
+}
+
 TEST(steady_loss_does_not_flicker_and_a_larger_room_agrees)
 {
     fw_ordeal *o = ordeal((fw_ordeal_def){1, 5, .hands = FW_HANDS_MOVING}, network(25, 3, 0.12));
@@ -539,6 +553,7 @@ TEST(the_alive_frame_is_as_documented_and_a_short_or_late_one_is_ignored)
 RUN_TESTS(CASE(one_of_three_is_blamed_alone_whatever_its_trouble),
           LONG_CASE(loss_shows_within_a_second_on_every_transport_and_delivery),
           CASE(of_two_the_host_is_the_reference), CASE(a_bad_path_between_two_good_sites_brings_no_weather),
+          LONG_CASE(a_held_delay_keeps_the_real_path_from_showing),
           LONG_CASE(steady_loss_does_not_flicker_and_a_larger_room_agrees),
           CASE(spectators_and_a_resting_victim_find_out_too),
           CASE(delay_is_gauged_and_felt_by_all_and_darkens_one),

@@ -44,7 +44,7 @@ static const plot DELAY = {"Delay",
                            true,
                            {{"held", CLI_HOLD, 4, 6},
                             {"age of far hands", CLI_HAND_AGE, 3, 1.2},
-                            {"true age of what is felt", CLI_AGE, 0, 1.2},
+                            {"age of what is felt", CLI_AGE, 0, 1.2},
                             {"path, inward", CLI_PATH_DELAY, 2, 1.2}},
                            true};
 static const plot LOSS = {

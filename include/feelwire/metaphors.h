@@ -52,7 +52,8 @@ typedef struct {
     /** The area's radius as it starts to shrink, and at its smallest. Default 0.25 and 0.08 m. */
     double widest_m, narrowest_m;
     /** If set, each update passes it the room's `count` models, in an array of FW_MAX_MEMBERS. It may change,
-     * drop or add to them, and returns how many the metaphors are to watch. */
+     * drop or add to them, and returns how many the metaphors are to watch. While a delay is held they come
+     * with no delay, jitter or loss; fw_room_networks() has the real ones. */
     size_t (*model)(void *context, fw_network_model *models, size_t count);
     void *context;
 } fw_metaphors_def;

@@ -1,5 +1,6 @@
 /* One round of the metaphors: models, pre-conditions, logic, response. */
 #include "base/bytes.h"
+#include "feelwire/hold.h"
 #include "metaphors/metaphors.h"
 
 #include <math.h>
@@ -20,6 +21,10 @@ static void take_models(fw_metaphors *metaphors)
 {
     fw_network_model models[FW_MAX_MEMBERS];
     size_t count = fw_room_networks(metaphors->room, models, FW_MAX_MEMBERS);
+    /* In a study the real path's weather would be a second stimulus, which nobody has chosen. */
+    for (size_t i = 0; i < count && fw_room_get_hold(metaphors->room).hold_ns > 0; i++)
+        models[i] = (fw_network_model){models[i].member, .bits_per_s = models[i].bits_per_s,
+                                       .failed = models[i].failed};
     if (metaphors->def.model) count = metaphors->def.model(metaphors->def.context, models, count);
     if (count > FW_MAX_MEMBERS) count = FW_MAX_MEMBERS;
     fw_subject *subjects = metaphors->subjects;
