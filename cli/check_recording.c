@@ -31,11 +31,10 @@ static fw_status read_all(fw_recording *recording, const char *path, tally *sum,
             tell_gap(path, fw_recording_about(recording), note);
         if (note->kind == FW_NOTE_GAP) sum->gap_seconds += note->gap.seconds;
         bool device = note->kind == FW_NOTE_DEVICE;
-        if ((!device && note->kind != FW_NOTE_PLAYED) ||
-            !((device ? note->device.hold_ms : note->sample.hold_ms) > 0))
-            continue;
-        sum->held++;
-        sum->missed += (device ? note->device.far : note->sample.far).hold_missed;
+        if (!device && note->kind != FW_NOTE_PLAYED) continue;
+        bool missed = (device ? note->device.far : note->sample.far).hold_missed;
+        sum->held += missed || (device ? note->device.hold_ms : note->sample.hold_ms) > 0;
+        sum->missed += missed;
     }
     return status == FW_ERR_EMPTY ? FW_OK : status;
 }

@@ -13,12 +13,22 @@ void cli_add_hold_option(cli_syntax *syntax, double *hold_ms)
                                  .number = hold_ms, .high = fw_milliseconds(FW_MAX_HOLD_NS)});
 }
 
+fw_status cli_check_hold(double hold_ms, fw_protocol protocol, fw_error *error)
+{
+    if (hold_ms == 0 || protocol != FW_PROTOCOL_ALPHAN) return FW_OK;
+    return FW_FAIL(error, FW_ERR_INVALID,
+                   "alphan dates a stream too coarsely to hold a delay; choose another protocol");
+}
+
 void cli_hold(const cli_conditions *conditions, double hold_ms)
 {
     int64_t hold_ns = FW_US(fw_round(hold_ms * 1e3));
     fw_status status = conditions->room ? fw_room_hold_delay(conditions->room, hold_ns)
                                         : fw_site_hold_delay(conditions->site, fw_now_ns(), hold_ns);
-    if (status != FW_OK) cli_say("the delay was not set: %s", fw_status_text(status));
+    fw_error error;
+    if (status == FW_ERR_PROTOCOL && cli_check_hold(hold_ms, FW_PROTOCOL_ALPHAN, &error) != FW_OK)
+        cli_report(&error);
+    else if (status != FW_OK) cli_say("the delay was not set: %s", fw_status_text(status));
 }
 
 static void mark(const cli_conditions *conditions, char *line)

@@ -18,6 +18,9 @@ typedef struct {
 
 void cli_add_hold_option(cli_syntax *syntax, double *hold_ms);
 
+/* For a site, not a room. */
+fw_status cli_check_hold(double hold_ms, fw_protocol protocol, fw_error *error);
+
 void cli_hold(const cli_conditions *conditions, double hold_ms);
 
 /* Carries out `mark NAME VALUE` or `hold MS`. False for any other word. */

@@ -167,6 +167,7 @@ static fw_status set_stage(demo *self, fw_error *error)
 {
     fw_status status = cli_limbs_settle(&self->limbs, error);
     if (status == FW_OK) status = cli_protocol_settle(&self->protocol, error);
+    if (status == FW_OK) status = cli_check_hold(self->hold_ms, self->protocol.protocol, error);
     if (status == FW_OK) status = name_recordings(self, error);
     if (status != FW_OK) return status;
     self->stage = mmap(NULL, sizeof *self->stage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "platform/clock.h"
 #include "quoting.h"
+#include "recorder/recording.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -37,6 +38,10 @@ fw_status cli_log_open(cli_log *log, const char *const *precious, size_t count, 
         return FW_FAIL(error, FW_ERR_FILE,
                        "%s: the log would overwrite a file that this command uses; choose another name",
                        log->path);
+
+    if (exists && fw_is_recording(log->path))
+        return FW_FAIL(error, FW_ERR_FILE,
+                       "%s is an MCAP recording, which a log never replaces; choose another name", log->path);
 
     log->file = to_stdout(log) ? stdout : fopen(log->path, "a");
     if (!log->file)

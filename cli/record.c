@@ -7,7 +7,9 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { VALUE_SIZE = 512 };
@@ -17,7 +19,7 @@ void cli_add_record_options(cli_syntax *syntax, cli_record *record, bool objects
     *record = (cli_record){.object_hz = fw_recorder_def_default().object_hz, .syntax = syntax};
     cli_add(syntax,
             (cli_option){"record", "FILE", "record every tick there, as MCAP", .text = &record->path});
-    cli_add(syntax, (cli_option){"overwrite", NULL, "replace a file that is there already",
+    cli_add(syntax, (cli_option){"overwrite", NULL, "replace a recording or a trace that is there",
                                  .flag = &record->overwrite});
     if (objects)
         cli_add(syntax,
@@ -42,6 +44,31 @@ fw_status cli_record_check(const cli_record *record, fw_error *error)
     if (record->overwrite || access(record->path, F_OK) != 0) return FW_OK;
     return FW_FAIL(error, FW_ERR_FILE, "%s exists already; choose another name, or add --overwrite",
                    record->path);
+}
+
+/* One that is being written stays, to be refused. So does a link, whose file may be on another disk. */
+static void set_aside(cli_record *record)
+{
+    fw_file file = {.handle = -1};
+    struct stat facts;
+    if (lstat(record->path, &facts) != 0 || !S_ISREG(facts.st_mode) || !fw_is_recording(record->path) ||
+        fw_file_create(&file, record->path, true) != 0)
+        return;
+    if (asprintf(&record->replaced, "%s.replaced", record->path) < 0) record->replaced = NULL;
+    if (record->replaced && rename(record->path, record->replaced) != 0) {
+        free(record->replaced);
+        record->replaced = NULL;
+    }
+    fw_file_close(&file);
+}
+
+static void settle_replaced(cli_record *record, bool restores)
+{
+    if (record->replaced &&
+        (restores ? rename(record->replaced, record->path) : remove(record->replaced)) != 0)
+        cli_say("the earlier recording is in %s", record->replaced);
+    free(record->replaced);
+    record->replaced = NULL;
 }
 
 fw_status cli_record_open(cli_record *record, bool simulated, fw_error *error)
@@ -70,7 +97,11 @@ fw_status cli_record_open(cli_record *record, bool simulated, fw_error *error)
     def.setting_count = count;
     signal(SIGXFSZ, SIG_IGN);
     if (cli_record_check(record, error) != FW_OK) return FW_ERR_FILE;
-    return (simulated ? fw_recorder_open_simulated : fw_recorder_open)(&def, &record->recorder, error);
+    set_aside(record);
+    fw_status status =
+        (simulated ? fw_recorder_open_simulated : fw_recorder_open)(&def, &record->recorder, error);
+    if (status != FW_OK) settle_replaced(record, true);
+    return status;
 }
 
 void cli_record_watch(cli_record *record)
@@ -116,14 +147,18 @@ int cli_record_close(cli_record *record, int code)
     if (!record->recorder) return code;
     cli_record_watch(record);
     wait_for_room(record);
+    if (record->told.state != FW_RECORDER_WRITING && !record->told.system_error)
+        cli_say("%s: waiting for the disk, for as long as it takes anything", record->path);
     fw_error error;
     fw_tap_close(&record->tap);
     fw_status status = fw_recorder_close(record->recorder, &error);
     record->recorder = NULL;
-    if (status != FW_OK) return cli_report(&error);
     /* So that the same command can be tried again. */
-    if (code != CLI_OK && has_no_tick(record->path)) remove(record->path);
-    else cli_say("the recording is in %s", record->path);
+    bool dropped =
+        status == FW_OK && code != CLI_OK && has_no_tick(record->path) && remove(record->path) == 0;
+    settle_replaced(record, dropped);
+    if (status != FW_OK) return cli_report(&error);
+    if (!dropped) cli_say("the recording is in %s", record->path);
     return code;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     fw_recorder *recorder; /* NULL without --record; for an fw_room_def or fw_site_def */
     fw_recorder_status told;
     fw_tap tap;
+    char *replaced; /* where the file that is overwritten waits, in case this one comes to nothing */
 } cli_record;
 
 /* Zeroes it, and adds --record and --overwrite; with `objects`, also --record-objects. `syntax` must last

@@ -146,6 +146,7 @@ static fw_status run(receiver *self, const fw_reader_def *def, fw_error *error)
     const char *precious[] = {self->endpoint.key_path, self->endpoint.protocol.haml_path,
                               self->endpoint.record.path, self->log.path};
     fw_status status = cli_endpoint_open(&self->endpoint, error);
+    if (status == FW_OK) status = cli_check_hold(self->hold_ms, self->endpoint.protocol.protocol, error);
     if (status == FW_OK) status = cli_log_open(&self->log, precious, 3, error);
     if (status == FW_OK) status = cli_log_open(&self->samples, precious, 4, error);
     if (status == FW_OK) status = fw_reader_open(self->endpoint.site, def, &self->reader, error);

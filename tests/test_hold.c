@@ -1,8 +1,9 @@
 /* A held delay, judged by the simulator's true time. */
-#include "company.h"
-
+#include "room/room.h"
 #include "sim/carry.h"
 #include "sim/steadiness.h"
+
+#include "company.h"
 
 static fw_steadiness_def usual(fw_held_kind kind, double seconds)
 {
@@ -44,6 +45,22 @@ TEST(a_change_is_smooth_and_marked)
                 assert_int_equal(result->off_unmarked, 0);
                 if (up) assert_at_most(result->largest_step_ms, 1.01);
             }
+        }
+    }
+}
+
+TEST(so_is_its_end)
+{
+    for (fw_held_kind kind = 0; kind < FW_HELD_KINDS; kind++) {
+        fw_steadiness_def def = usual(kind, 3);
+        def.lanes[0] = def.lanes[1] = network(20, 0, 0);
+        def.holds_ns[0] = FW_MS(300), def.holds_ns[1] = 0;
+        each_result(result, def)
+        {
+            assert_at_most(result->largest_step_ms,
+                           kind == FW_HELD_ROOM ? 22 : 1.5); /* a free hand reports every 20 ms */
+            assert_at_most(result->worst_error_ms, 42);
+            assert_between(result->marked, 2 * 275, 1300);
         }
     }
 }
@@ -136,6 +153,70 @@ TEST(a_room_holds_its_events_and_claims_for_latecomers_too)
     company_free(c);
 }
 
+static company *holding(size_t players, int64_t hold_ns)
+{
+    company *c = company_new(1, network(10, 0, 0));
+    c->tick_ns = FW_MS(1);
+    c->def.terms.max_objects = 64;
+    for (size_t site = 0; site < MOST_IN_COMPANY; site++) c->fellows[site].has_tool = true;
+    company_gather(c, players);
+    assert_ok(fw_room_hold_delay(room_of(c, 0), hold_ns));
+    company_run(c, 2 * hold_ns + FW_SECONDS(1));
+    assert_false(fw_room_get_hold(room_of(c, 0)).missed);
+    return c;
+}
+
+TEST(a_crash_spoils_the_ticks_only_until_somebody_is_back)
+{
+    company *c = holding(2, FW_MS(80));
+    fw_party_crash(&c->party, 1);
+    company_run(c, FW_MS(100));
+    for (int tenths = 0; tenths < 20; tenths++, company_run(c, FW_MS(100)))
+        assert_true(fw_room_get_hold(room_of(c, 0)).missed);
+    company_add(c);
+    company_run(c, FW_SECONDS(2));
+    uint64_t missed = fw_room_get_hold(room_of(c, 0)).ticks_missed;
+    company_run(c, FW_SECONDS(1));
+    assert_int_equal(fw_room_get_hold(room_of(c, 0)).ticks_missed, missed);
+    company_free(c);
+}
+
+enum { MOVED = 30 };
+
+static void move_all(company *c)
+{
+    for (uint32_t id = 1; id <= MOVED; id++)
+        fw_object_move(room_of(c, 0), id,
+                       &(fw_movement){{0.3 * fw_seconds(c->party.now_ns), 0, 0}, .orientation.w = 1});
+}
+
+TEST(there_is_room_for_many_objects_and_a_leaver_takes_what_waits)
+{
+    company *c = holding(2, FW_MS(900));
+    fw_object_def def = fw_object_def_default();
+    for (def.id = 1; def.id <= MOVED; def.id++) assert_ok(fw_object_create(room_of(c, 0), &def, NULL, NULL));
+    uint64_t missed = fw_room_get_hold(room_of(c, 1)).ticks_missed;
+    c->on_tick = move_all;
+    company_run(c, FW_SECONDS(4));
+    assert_int_equal(fw_room_get_hold(room_of(c, 1)).ticks_missed, missed);
+    double behind_m = view_of(c, 0, MOVED).movement.position_m.x - view_of(c, 1, MOVED).movement.position_m.x;
+    assert_between(behind_m / 0.3, 0.9, 1);
+
+    assert_ok(fw_room_mark(room_of(c, 0), fw_party_clock(&c->party, 0), "answer", "yes"));
+    company_run(c, FW_MS(100));
+    assert_int_equal(c->fellows[1].counts[FW_NEWS_MARKER], 0);
+    fw_room_leave(room_of(c, 1));
+    company_run(c, FW_MS(1));
+    assert_int_equal(c->fellows[1].counts[FW_NEWS_MARKER], 1);
+    company_free(c);
+}
+
+TEST(alphan_cannot_hold_a_stream)
+{
+    world_link_by(FW_PROTOCOL_ALPHAN, NULL, 1, network(10, 0, 0));
+    assert_int_equal(fw_site_hold_delay(site(B), clock_of(B), FW_MS(100)), FW_ERR_PROTOCOL);
+}
+
 TEST(the_box_is_carried_as_on_a_clean_path_of_that_length)
 {
     for (fw_architecture architecture = 0; architecture < FW_ARCHITECTURE_COUNT; architecture++) {
@@ -157,9 +238,12 @@ TEST(the_box_is_carried_as_on_a_clean_path_of_that_length)
 }
 
 RUN_TESTS(CASE(it_is_within_a_millisecond_once_the_clocks_are_known),
-          LONG_CASE(a_change_is_smooth_and_marked), LONG_CASE(what_the_network_makes_impossible_is_marked),
+          LONG_CASE(a_change_is_smooth_and_marked), LONG_CASE(so_is_its_end),
+          LONG_CASE(what_the_network_makes_impossible_is_marked),
           LONG_CASE(it_is_kept_on_a_path_that_keeps_its_order),
           LONG_CASE(an_asymmetric_path_shifts_each_direction_by_half),
           CASE(a_site_holds_events_and_fades_when_the_held_stream_runs_out),
           LONG_CASE(a_room_holds_its_events_and_claims_for_latecomers_too),
-          LONG_CASE(the_box_is_carried_as_on_a_clean_path_of_that_length))
+          LONG_CASE(a_crash_spoils_the_ticks_only_until_somebody_is_back),
+          LONG_CASE(there_is_room_for_many_objects_and_a_leaver_takes_what_waits),
+          CASE(alphan_cannot_hold_a_stream), LONG_CASE(the_box_is_carried_as_on_a_clean_path_of_that_length))

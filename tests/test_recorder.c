@@ -210,13 +210,20 @@ static void *empty_pipe(void *context)
     return NULL;
 }
 
-TEST(a_disk_that_hangs_is_reported_and_stops_nobody)
+static taken on_pipe(int64_t patience_ns)
 {
     taken take = {.path = scratch_file("", 0)};
     assert_true(remove(take.path.text) == 0 && mkfifo(take.path.text, 0600) == 0);
     fw_recorder_def def = fw_recorder_def_default();
-    def.path = take.path.text, def.overwrite = true, def.backlog_bytes = 1 << 18;
+    def.path = take.path.text, def.overwrite = true, def.backlog_bytes = 1 << 18,
+    def.patience_ns = patience_ns;
     assert_ok(fw_recorder_open_simulated(&def, &take.recorder, NULL));
+    return take;
+}
+
+TEST(a_disk_that_hangs_is_reported_and_stops_nobody)
+{
+    taken take = on_pipe(FW_SECONDS(60));
     source self = start(take);
     drain pipe = {.handle = open(take.path.text, O_RDONLY)};
     run(&self, 3000, false);
@@ -238,6 +245,22 @@ TEST(a_disk_that_hangs_is_reported_and_stops_nobody)
     assert_int_equal(count_ticks(&copy) + gap->gap.messages, self.ticks);
     take_free(&copy);
     fw_buffer_free(&pipe.bytes);
+}
+
+TEST(a_disk_that_never_answers_is_given_up)
+{
+    taken take = on_pipe(FW_MS(50));
+    source self = start(take);
+    drain pipe = {.handle = open(take.path.text, O_RDONLY)};
+    run(&self, 3000, false);
+    fw_error error;
+    assert_int_equal(stop(&self, &error), FW_ERR_SYSTEM);
+    assert_says(&error, "does not answer");
+    empty_pipe(&pipe); /* which lets its thread finish, and clear up */
+    close(pipe.handle);
+    assert_int_equal(ticks_in(pipe.bytes.bytes, pipe.bytes.size, false), self.ticks);
+    fw_buffer_free(&pipe.bytes);
+    take_free(&self.take);
 }
 
 enum { WRITERS = 4, EACH = 3000 };
@@ -328,6 +351,7 @@ TEST(damage_is_a_gap_and_never_a_wrong_value)
             take_read(&copy);
             each_note(note, &copy) if (note->kind == FW_NOTE_DEVICE)
                 assert_int_equal(note->log_ns, FW_MS(note->device.touching));
+            assert_at_most(copy.facts->end_ns, FW_SECONDS(1));
             gaps += copy.counts[FW_NOTE_GAP] > 0;
             size_t least = size == killed ? 301 : self.ticks;
             if (copy.counts[FW_NOTE_DEVICE] < least && copy.counts[FW_NOTE_GAP] == 0)
@@ -338,6 +362,24 @@ TEST(damage_is_a_gap_and_never_a_wrong_value)
     }
     assert_true(gaps > 100 / STRIDE);
     fw_buffer_free(&all);
+    take_free(&self.take);
+}
+
+TEST(a_damaged_time_in_a_killed_file_costs_nothing)
+{
+    source self = start(take_start(0));
+    run(&self, 250, true);
+    await(status_now(&self).bytes_waiting == 0);
+    fw_buffer all = bytes_of(self.take.path.text);
+    uint8_t *name = memmem(all.bytes, all.size, "zstd", 4);
+    assert_non_null(name);
+    name[-17] ^= 4; /* the top of its chunk's end */
+    taken copy = {.path = scratch_file((char *)all.bytes, all.size)};
+    take_read(&copy);
+    assert_true(count_ticks(&copy) == 201 && copy.facts->end_ns == FW_MS(200));
+    assert_ok(stop(&self, NULL));
+    fw_buffer_free(&all);
+    take_free(&copy);
     take_free(&self.take);
 }
 
@@ -381,7 +423,7 @@ TEST(settings_do_not_depend_on_the_locale)
 
 RUN_TESTS(CASE(a_kill_at_any_moment_loses_only_the_last_chunks), CASE(a_full_disk_is_reported_and_waited_out),
           CASE(a_disk_that_stays_full_still_marks_its_gap),
-          CASE(a_disk_that_hangs_is_reported_and_stops_nobody),
+          CASE(a_disk_that_hangs_is_reported_and_stops_nobody), CASE(a_disk_that_never_answers_is_given_up),
           CASE(threads_write_at_once_while_the_wall_clock_is_set), CASE(nothing_is_overwritten_unasked),
-          CASE(damage_is_a_gap_and_never_a_wrong_value), CASE(a_killed_recording_is_mended),
-          CASE(settings_do_not_depend_on_the_locale))
+          CASE(damage_is_a_gap_and_never_a_wrong_value), CASE(a_damaged_time_in_a_killed_file_costs_nothing),
+          CASE(a_killed_recording_is_mended), CASE(settings_do_not_depend_on_the_locale))

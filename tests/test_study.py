@@ -84,8 +84,14 @@ class Study(Sites):
 
         kept = (self.folder / "bob.mcap").read_bytes()
         self.assertIn("--overwrite", self.run_command("sim", "box", "--record", "bob.mcap", code=2))
-        self.assertEqual((self.folder / "bob.mcap").read_bytes(), kept)
+        self.assertIn("never replaces", self.run_command("check", SOURCE / "examples/tap.csv", "--out", "bob.mcap",
+                                                         code=2))
         ann.interrupt(saying="the recording is in ann.mcap")
+        self.run_command("join", invite, *LOOPBACK, "--timeout", 0.1, "--record", "bob.mcap", "--overwrite", code=1)
+        self.assertEqual((self.folder / "bob.mcap").read_bytes(), kept)
+        self.run_command("sim", "box", "--seconds", 1, "--record", "bob.mcap", "--overwrite")
+        self.assertTrue(self.check("bob.mcap")["finished"])
+        self.assertEqual([path.name for path in self.folder.glob("bob*")], ["bob.mcap"])
 
     def test_a_full_disk_is_told_while_the_room_goes_on(self):
         ann = self.site("host", "box", *LOOPBACK, "--users", 1, "--record", "ann.mcap")

@@ -19,6 +19,7 @@ static bool add_trial(const cli_trials *trials, cli_site_trials *site, const cli
 {
     if (!marker || !*marker->value) return true;
     cli_stretch time = {marker->at_ns, fw_min(end_ns, site->whole.time.to_ns)};
+    if (time.to_ns <= site->whole.time.from_ns) return true;
     /* A condition that is set a moment before its trial takes in a sliver of the last. */
     if (cli_covered_ns(trials->stretches, time) <= FW_MS(1)) return true;
     cli_trial *items = cli_grown(site->items, site->count, sizeof *items);

@@ -19,13 +19,13 @@ typedef struct {
 /* Thread: any. Real time: yes. */
 
 /** Holds what this site plays: its streams, coupling, keys and events, but not tables or large updates. 0
- * ends it. A change takes twice its own size. Returns FW_OK, or FW_ERR_INVALID unless it is 0 to
- * FW_MAX_HOLD_NS. */
+ * ends it. A change takes twice its own size. Returns FW_OK; FW_ERR_INVALID unless it is 0 to FW_MAX_HOLD_NS;
+ * or FW_ERR_PROTOCOL under ALPHAN, whose samples are dated only to a few milliseconds. */
 FW_API fw_status fw_site_hold_delay(fw_site *site, int64_t now_ns, int64_t hold_ns);
 FW_API fw_hold_status fw_site_get_hold(const fw_site *site);
 
-/** The same for all paths between a room's members, latecomers too. Any member may set it. It is queued as
- * room.h describes, and so also returns FW_ERR_FULL. */
+/** The same for all paths between a room's members, latecomers too. Any member may set it, under any
+ * protocol. It is queued as room.h describes, and so also returns FW_ERR_FULL. */
 FW_API fw_status fw_room_hold_delay(fw_room *room, int64_t hold_ns);
 FW_API fw_hold_status fw_room_get_hold(const fw_room *room);
 

@@ -28,11 +28,13 @@ typedef struct {
     /** What may wait in memory for a slow or full disk: 64 KiB to 4 GiB. Default 64 MiB, some minutes' worth.
      */
     size_t backlog_bytes;
+    /** How long fw_recorder_close() waits for a disk that takes nothing at all. Default 15 s. */
+    int64_t patience_ns;
 } fw_recorder_def;
 
 typedef enum {
     FW_RECORDER_WRITING,
-    FW_RECORDER_SLOW,    /**< The disk is over 250 ms behind. The rest waits in memory. */
+    FW_RECORDER_SLOW,    /**< The disk is over 150 ms behind. The rest waits in memory. */
     FW_RECORDER_BLOCKED, /**< The disk refuses, as when it is full. The rest waits, and is tried again. */
     FW_RECORDER_LOSING,  /**< There is no room for more to wait. The file will have a gap here. */
 } fw_recorder_state;

@@ -38,7 +38,7 @@ static inline void fw_hold_count(fw_hold *hold, bool missed)
 static inline fw_hold_status fw_hold_describe(const fw_hold *hold)
 {
     fw_hold_status status = {FW_LOAD(&hold->hold_ns), .ticks_missed = FW_LOAD(&hold->ticks_missed)};
-    status.missed = status.hold_ns > 0 && FW_LOAD(&hold->missed);
+    status.missed = FW_LOAD(&hold->missed);
     status.ticks = FW_LOAD(&hold->ticks);
     return status;
 }

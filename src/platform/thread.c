@@ -17,6 +17,11 @@ bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument)
     return started;
 }
 
+void fw_thread_abandon(fw_thread thread)
+{
+    pthread_detach(thread);
+}
+
 void fw_thread_join(fw_thread thread)
 {
     pthread_join(thread, NULL);

@@ -10,6 +10,7 @@ typedef pthread_t fw_thread;
 /* The thread takes no signals, so the application's handlers run where it expects them. */
 bool fw_thread_start(fw_thread *thread, void *(*run)(void *), void *argument);
 void fw_thread_join(fw_thread thread);
+void fw_thread_abandon(fw_thread thread);
 
 /* Those that this process may run on, as a batch system sets them. */
 size_t fw_core_count(void);

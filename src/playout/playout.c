@@ -79,12 +79,18 @@ static bool advance(fw_playout *playout, const fw_history *history, int64_t play
     return false;
 }
 
+static int64_t released_transit(const fw_playout *playout, const fw_inflow *inflow)
+{
+    return playout->mode == FW_PLAYOUT_OFF ? FW_LOAD(&inflow->fastest_ns) : wanted_transit(playout, inflow);
+}
+
 /* While not even the fastest samples meet the held transit, real ones a little late are truer than guesses.
  */
 static void steer_held(fw_playout *playout, const fw_inflow *inflow, int64_t now_ns)
 {
     int64_t wanted_ns =
         FW_LOAD(&inflow->recent_ns) > playout->held_ns ? FW_LOAD(&inflow->wanted_ns) : playout->held_ns;
+    if (playout->releases) wanted_ns = released_transit(playout, inflow);
     bool skips = fw_max(wanted_ns - playout->transit_ns, playout->transit_ns - wanted_ns) > SKIP_IF_OFF_NS;
     playout->overrun_ns = skips ? FW_NEVER : 0;
     playout->transit_ns = skips ? wanted_ns
@@ -107,7 +113,10 @@ static void move_head(fw_playout *playout, const fw_inflow *inflow, int64_t now_
                                      : FW_PREDICTED;
     if (head->origin == FW_PREDICTED) playout->overrun_ns = head->past_ns;
     head->age_ns = fw_max(now_ns - at->local_ns - (head->bracketed ? head->past_ns : 0), 0);
-    head->missed = playout->transit_ns != playout->held_ns || play_ns < at->time_ns ||
+    bool released = playout->holds && playout->releases &&
+                    (!followed || playout->transit_ns <= released_transit(playout, inflow));
+    playout->holds &= !released;
+    head->missed = playout->releases || playout->transit_ns != playout->held_ns || play_ns < at->time_ns ||
                    head->origin == FW_PREDICTED ||
                    (head->origin == FW_INTERPOLATED && gap_ns > FW_HELD_GAP_NS && !after->thinned);
 }

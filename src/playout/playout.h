@@ -12,8 +12,10 @@ typedef struct {
     bool hold_when_stale;
     bool linear; /* a thinned stream is predicted ALPHAN's way */
 
-    bool holds;      /* these two may be set before each read: the transit is not to follow the path, */
-    int64_t held_ns; /* but to be this */
+    /* These three may be set before each read. */
+    bool holds;    /* the transit is not to follow the path, but to be held_ns */
+    bool releases; /* it is on its way back to the path's instead, and then clears `holds` */
+    int64_t held_ns;
 
     int64_t first; /* the inflow's, when play began */
     int64_t read_ns;

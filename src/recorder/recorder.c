@@ -5,6 +5,7 @@
 #include "platform/clock.h"
 #include "site/definitions.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ enum { SERVED_EVERY_MS = 10, MOST_SETTINGS = 1024, MOST_SETTING_BYTES = 1 << 20,
 typedef struct {
     fw_scribe scribe;
     char *path;
+    int64_t patience_ns;
     int64_t wall_offset_ns; /* taken once, so that setting the wall clock changes nothing */
     fw_thread thread;
     bool running;
@@ -43,6 +45,7 @@ static fw_status check(const fw_recorder_def *def, fw_error *error)
 {
     if (def->size != sizeof *def)
         return FW_FAIL(error, FW_ERR_INVALID, "start from fw_recorder_def_default()");
+    if (def->patience_ns < FW_MS(10)) return FW_FAIL(error, FW_ERR_INVALID, "patience_ns is at least 10 ms");
     if (!def->path || !*def->path) return FW_FAIL(error, FW_ERR_INVALID, "a recording needs a path");
     if (def->backlog_bytes < LEAST_BACKLOG || (uint64_t)def->backlog_bytes > UINT64_C(1) << 32)
         return FW_FAIL(error, FW_ERR_INVALID, "backlog_bytes is 64 KiB to 4 GiB");
@@ -52,8 +55,8 @@ static fw_status check(const fw_recorder_def *def, fw_error *error)
 
 static fw_status begin_file(desk *self, const fw_recorder_def *def, bool simulated, fw_error *error)
 {
-    fw_spool *spool = &self->scribe.spool;
-    fw_status status = fw_spool_create_file(&spool->file, def->path, def->overwrite, error);
+    fw_file file;
+    fw_status status = fw_spool_create_file(&file, def->path, def->overwrite, error);
     if (status != FW_OK) return status;
     char object_hz[16];
     snprintf(object_hz, sizeof object_hz, "%u", def->object_hz);
@@ -65,9 +68,9 @@ static fw_status begin_file(desk *self, const fw_recorder_def *def, bool simulat
     fw_mcap_put_opening(&opening);
     fw_mcap_put_metadata(&opening, FW_MCAP_OWN, own, FW_COUNT(own));
     fw_mcap_put_metadata(&opening, FW_MCAP_APPLICATION, def->settings, def->setting_count);
-    status = fw_spool_open(spool, def->path, &opening, error);
+    status = fw_spool_open(file, def->path, &opening, &self->scribe.spool, error);
     fw_buffer_free(&opening);
-    if (status != FW_OK && spool->file.regular) remove(def->path);
+    if (status != FW_OK && file.regular) remove(def->path);
     return status;
 }
 
@@ -100,7 +103,7 @@ static fw_status open_recorder(const fw_recorder_def *def, bool simulated, fw_re
     fw_scribe *scribe = &self->scribe;
     scribe->tape = fw_tape_create(def->object_hz);
     scribe->backlog_bytes = def->backlog_bytes;
-    scribe->spool.file.handle = -1;
+    self->patience_ns = def->patience_ns;
     self->path = strdup(def->path);
     fw_site_clock clock =
         simulated ? (fw_site_clock){0} : (fw_site_clock){fw_now_ns(), fw_max(fw_unix_ns(), 1), 0};
@@ -111,7 +114,7 @@ static fw_status open_recorder(const fw_recorder_def *def, bool simulated, fw_re
     if (status == FW_OK && !simulated && !(self->running = fw_thread_start(&self->thread, work, self)))
         status = FW_FAIL(error, FW_ERR_SYSTEM, "cannot start the recorder's thread");
     if (status != FW_OK) {
-        fw_spool_close(&scribe->spool);
+        fw_spool_close(scribe->spool, self->patience_ns, &(uint64_t){0});
         free_desk(self);
         return status;
     }
@@ -144,7 +147,7 @@ fw_recorder_status fw_recorder_get_status(const fw_recorder *recorder)
 
 bool fw_recorder_is_refused(const fw_recorder *recorder)
 {
-    return scribe_of(recorder)->spool.failure != 0;
+    return scribe_of(recorder)->spool->failure != 0;
 }
 
 int64_t fw_recorder_time(const fw_recorder *recorder)
@@ -169,7 +172,7 @@ void fw_recorder_advance(fw_recorder *recorder, int64_t log_ns, bool patient)
 {
     if (!recorder) return;
     fw_scribe *scribe = scribe_of(recorder);
-    while (patient && !scribe->spool.failure && !fw_spool_has_room(&scribe->spool, scribe->backlog_bytes / 8))
+    while (patient && !scribe->spool->failure && !fw_spool_has_room(scribe->spool, scribe->backlog_bytes / 8))
         fw_sleep_until(fw_now_ns() + FW_MS(1));
     fw_scribe_serve(scribe, log_ns, false);
 }
@@ -182,13 +185,18 @@ fw_status fw_recorder_close(fw_recorder *recorder, fw_error *error)
     self->stopping = true;
     if (self->running) fw_thread_join(self->thread);
     fw_scribe_serve(scribe, self->running ? fw_now_ns() + self->wall_offset_ns : scribe->now_ns, true);
-    int failure = fw_spool_close(&scribe->spool);
-    uint64_t lost = scribe->lost + scribe->spool.messages_left;
+    uint64_t lost;
+    int failure = fw_spool_close(scribe->spool, self->patience_ns, &lost);
+    lost += scribe->lost;
     const char *cause = failure          ? strerror(failure)
                         : scribe->failed ? "memory ran out"
                                          : "the disk or the recorder could not keep up";
     fw_status status = FW_OK;
-    if (lost > 0)
+    if (failure == ETIMEDOUT)
+        status =
+            FW_FAIL(error, FW_ERR_SYSTEM, "%s lacks its last %" PRIu64 " messages: the disk does not answer",
+                    self->path, lost);
+    else if (lost > 0)
         status = FW_FAIL(error, FW_ERR_SYSTEM, "%s lacks %" PRIu64 " messages, and marks the gaps: %s",
                          self->path, lost, cause);
     else if (failure || scribe->failed)

@@ -32,7 +32,7 @@ static void close_chunk(fw_scribe *scribe)
     int64_t start_ns = messages ? binder->start_ns : scribe->written_ns;
     scribe->failed |= !fw_binder_close_chunk(binder);
     if (!scribe->failed && binder->out.size > 0)
-        scribe->failed = !fw_spool_add(&scribe->spool, scribe->now_ns, &binder->out, start_ns, messages);
+        scribe->failed = !fw_spool_add(scribe->spool, scribe->now_ns, &binder->out, start_ns, messages);
     if (scribe->failed) scribe->lost += messages;
     binder->out.size = 0;
 }
@@ -171,11 +171,11 @@ static void review_gap(fw_scribe *scribe, bool last)
 {
     fw_open_gap *gap = &scribe->gap;
     /* Half must be free again, or a disk that is just too slow would leave nothing but shreds. */
-    bool room = last || fw_spool_has_room(&scribe->spool, scribe->backlog_bytes / (gap->open ? 2 : 1));
+    bool room = last || fw_spool_has_room(scribe->spool, scribe->backlog_bytes / (gap->open ? 2 : 1));
     if (room && gap->open) end_gap(scribe);
     if (room || gap->open) return;
     *gap = (fw_open_gap){
-        true, scribe->written_ns, {.cause = scribe->spool.failure ? FW_GAP_FULL_DISK : FW_GAP_SLOW_DISK}};
+        true, scribe->written_ns, {.cause = scribe->spool->failure ? FW_GAP_FULL_DISK : FW_GAP_SLOW_DISK}};
     scribe->gaps++;
 }
 
@@ -187,7 +187,7 @@ static void write_batch(fw_scribe *scribe, size_t count)
     if (count > 0)
         scribe->written_ns = fw_within(order[count - 1].log_ns, scribe->written_ns,
                                        fw_max(scribe->now_ns, scribe->written_ns));
-    scribe->spool.offered_ns = scribe->written_ns;
+    scribe->spool->offered_ns = scribe->written_ns;
 }
 
 static void note_overrun(fw_scribe *scribe, int64_t from_ns)
@@ -203,7 +203,7 @@ static void note_overrun(fw_scribe *scribe, int64_t from_ns)
 
 static void publish(fw_scribe *scribe, bool losing)
 {
-    const fw_spool *spool = &scribe->spool;
+    const fw_spool *spool = scribe->spool;
     int failure = spool->failure;
     fw_recorder_status status = {losing || scribe->gap.open || scribe->failed ? FW_RECORDER_LOSING
                                  : failure                                    ? FW_RECORDER_BLOCKED

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     fw_recorder *tape;
     size_t backlog_bytes;
-    fw_spool spool;
+    fw_spool *spool;
     fw_snapshot status;
 
     fw_binder binder;

@@ -26,10 +26,14 @@ fw_status fw_spool_create_file(fw_file *file, const char *path, bool overwrite, 
     if (failure == EBUSY) return FW_FAIL(error, FW_ERR_FILE, "%s is being recorded already", path);
     char magic[FW_MCAP_MAGIC_BYTES];
     if (!failure && fw_file_size(*file) > 0 &&
-        (fw_file_read(*file, 0, magic, sizeof magic) != 0 || memcmp(magic, FW_MCAP_MAGIC, sizeof magic) != 0))
+        (fw_file_read(*file, 0, magic, sizeof magic) != 0 ||
+         memcmp(magic, FW_MCAP_MAGIC, sizeof magic) != 0)) {
+        fw_file_close(file);
         return FW_FAIL(error, FW_ERR_FILE,
                        "%s is not a recording, so it is not overwritten; choose another name", path);
+    }
     if (!failure) failure = fw_file_cut(*file, 0);
+    if (failure) fw_file_close(file);
     return failure ? FW_FAIL(error, FW_ERR_FILE, "%s: cannot create it: %s", path, strerror(failure)) : FW_OK;
 }
 
@@ -54,6 +58,7 @@ static void tell_unwritten(fw_spool *spool, int64_t from_ns, int64_t to_ns)
 static void drop(fw_spool *spool, const block *oldest)
 {
     size_t size = oldest->size;
+    spool->messages -= oldest->messages;
     free(oldest->bytes);
     fw_ring_pop(&spool->blocks);
     spool->waiting -= size;
@@ -71,6 +76,16 @@ static void write_blocks(fw_spool *spool)
     }
 }
 
+static void free_spool(fw_spool *spool)
+{
+    for (const block *oldest; spool->blocks.items && (oldest = fw_ring_peek(&spool->blocks));)
+        drop(spool, oldest);
+    fw_bell_close(&spool->bell);
+    fw_ring_free(&spool->blocks);
+    fw_file_close(&spool->file);
+    free(spool);
+}
+
 /* All writing is done here, where a limit on the file's size is an error and no signal. */
 static void *work(void *context)
 {
@@ -80,18 +95,18 @@ static void *work(void *context)
         last = spool->ending;
         write_blocks(spool);
     }
-    for (const block *oldest; (oldest = fw_ring_peek(&spool->blocks)); drop(spool, oldest))
-        spool->messages_left += oldest->messages;
+    spool->drained = true;
     fw_file_cut(spool->file, spool->written);
     /* The data is made safe first, in case the index takes the last of the disk. */
     int failure = fw_file_sync(spool->file);
     if (!failure) failure = fw_survey_finish(spool->file, spool->written);
     if (!failure) failure = fw_file_sync(spool->file);
     if (!spool->failure) spool->failure = failure;
+    if (atomic_exchange(&spool->deserted, true)) free_spool(spool);
     return NULL;
 }
 
-fw_status fw_spool_open(fw_spool *spool, const char *path, fw_buffer *opening, fw_error *error)
+static fw_status start(fw_spool *spool, const char *path, fw_buffer *opening, fw_error *error)
 {
     spool->unwritten_at = opening->size;
     put_unwritten(opening, 0, 0);
@@ -101,8 +116,21 @@ fw_status fw_spool_open(fw_spool *spool, const char *path, fw_buffer *opening, f
     int failure = fw_file_write(spool->file, 0, opening->bytes, opening->size);
     if (failure) return FW_FAIL(error, FW_ERR_FILE, "%s: cannot write to it: %s", path, strerror(failure));
     spool->written = opening->size;
-    spool->running = belled && fw_thread_start(&spool->thread, work, spool);
-    return spool->running ? FW_OK : FW_FAIL(error, FW_ERR_SYSTEM, "cannot start the recorder's thread");
+    return belled && fw_thread_start(&spool->thread, work, spool)
+               ? FW_OK
+               : FW_FAIL(error, FW_ERR_SYSTEM, "cannot start the recorder's thread");
+}
+
+fw_status fw_spool_open(fw_file file, const char *path, fw_buffer *opening, fw_spool **spool, fw_error *error)
+{
+    fw_spool *made = calloc(1, sizeof *made);
+    if (made) made->file = file;
+    fw_status status = made ? start(made, path, opening, error)
+                            : FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for a recorder");
+    *spool = status == FW_OK ? made : NULL;
+    if (made && status != FW_OK) free_spool(made);
+    if (!made) fw_file_close(&file);
+    return status;
 }
 
 bool fw_spool_has_room(const fw_spool *spool, size_t most_bytes)
@@ -118,6 +146,7 @@ bool fw_spool_add(fw_spool *spool, int64_t now_ns, const fw_buffer *records, int
     if (!bytes) return false;
     *slot = (block){memcpy(bytes, records->bytes, records->size), records->size, messages, now_ns, start_ns};
     spool->waiting += records->size;
+    spool->messages += messages;
     fw_ring_push(&spool->blocks);
     fw_bell_ring(&spool->bell);
     return true;
@@ -129,15 +158,26 @@ int64_t fw_spool_waits_since(const fw_spool *spool)
     return oldest ? oldest->added_ns : FW_NEVER;
 }
 
-int fw_spool_close(fw_spool *spool)
+int fw_spool_close(fw_spool *spool, int64_t patience_ns, uint64_t *messages_left)
 {
+    *messages_left = 0;
+    if (!spool) return 0;
     spool->ending = true;
-    if (spool->running) {
-        fw_bell_ring(&spool->bell);
-        fw_thread_join(spool->thread);
+    fw_bell_ring(&spool->bell);
+    uint64_t written = spool->written;
+    for (int64_t moved_ns = fw_now_ns(); !spool->drained && fw_now_ns() - moved_ns < patience_ns;) {
+        fw_sleep_until(fw_now_ns() + FW_MS(1));
+        if (spool->written != written) written = spool->written, moved_ns = fw_now_ns();
     }
-    if (spool->unwritten_at) fw_bell_close(&spool->bell);
-    fw_ring_free(&spool->blocks);
-    fw_file_close(&spool->file);
-    return spool->failure;
+    fw_thread thread = spool->thread;
+    *messages_left = spool->messages;
+    if (!spool->drained && !atomic_exchange(&spool->deserted, true)) {
+        fw_thread_abandon(thread);
+        return ETIMEDOUT;
+    }
+    fw_thread_join(thread);
+    int failure = spool->failure;
+    *messages_left = spool->messages;
+    free_spool(spool);
+    return failure;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { WINDOW = 16384, CHUNK_HEAD = 64, NAME_AT = FW_MCAP_PREFIX + 28 };
+static const uint64_t USUAL_SPAN_NS = FW_MS(500);
 static const uint8_t CHUNK_SIGN[] = {4, 0, 0, 0, 'z', 's', 't', 'd'};
 
 typedef struct {
@@ -104,6 +105,22 @@ static void keep(survey *self, record one)
     fw_mcap_end(&self->metadata, length);
 }
 
+/* No checksum covers a chunk's times, so where they are unusual its indexes have the say. */
+static void find_times(survey *self, record chunk, uint64_t *start_ns, uint64_t *end_ns)
+{
+    uint64_t least_ns = UINT64_MAX, most_ns = 0;
+    for (record index = record_at(self, chunk.at + chunk.length); index.opcode == FW_MCAP_MESSAGE_INDEX;
+         index = record_at(self, index.at + index.length)) {
+        fw_in entries = body_of(self, index, FW_MCAP_MOST_RECORD);
+        for (fw_get_bytes(&entries, 6); entries.left >= 16 && !entries.failed; fw_get_bytes(&entries, 8)) {
+            uint64_t time_ns = fw_mcap_get(&entries, 8);
+            least_ns = time_ns < least_ns ? time_ns : least_ns;
+            most_ns = time_ns > most_ns ? time_ns : most_ns;
+        }
+    }
+    if (least_ns <= most_ns) *start_ns = least_ns, *end_ns = most_ns;
+}
+
 static void index_chunk(survey *self, record chunk)
 {
     fw_buffer *made = &self->made;
@@ -113,6 +130,7 @@ static void index_chunk(survey *self, record chunk)
     uint64_t start_ns = fw_mcap_get(&in, 8), end_ns = fw_mcap_get(&in, 8), unpacked = fw_mcap_get(&in, 8);
     fw_mcap_get(&in, 4);
     fw_in compression = fw_mcap_get_run(&in, 4);
+    if (end_ns - start_ns > USUAL_SPAN_NS) find_times(self, chunk, &start_ns, &end_ns);
     const uint64_t first[] = {start_ns, end_ns, chunk.at, chunk.length};
     fw_buffer_add(made, first, sizeof first);
     fw_mcap_length offsets = fw_mcap_begin(made, 4);

@@ -248,6 +248,7 @@ void fw_gossip_send(fw_room *room, int64_t now_ns, unsigned index)
 void fw_room_leave(fw_room *room)
 {
     room->leaving = room->stirred = true;
+    for (unsigned index = 1; index < room->seat_count; index++) room->seats[index].due_ns = 0;
 }
 
 bool fw_room_has_left(const fw_room *room)

@@ -1,6 +1,7 @@
 /* The network thread's end of the world's mail: orders to it, and reports between it and the sites. */
 #include "base/bits.h"
 #include "room/room.h"
+#include "world/hold.h"
 
 enum { ROWS_AT_ONCE = 16, LOOKED_BACK = 63 };
 
@@ -68,6 +69,7 @@ static void pass_on(fw_room *room, int64_t now_ns, unsigned index, bool of_hand,
     if (of_hand && room->seats[index].card.spectator) return;
     if (of_hand && report->hand.object) fw_leases_note_touch(room, now_ns, report->hand.object, false);
     if (room->world.tap.recorder) fw_room_record_report(room, now_ns, report, false);
+    if (FW_LOAD(&room->world.waiting)) fw_world_prepare_hold(&room->world);
     fw_ring_push(&room->world.mail.incoming);
 }
 

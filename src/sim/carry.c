@@ -167,8 +167,6 @@ static void watch_forces(run *self)
         result->largest_step_n = fmax(result->largest_step_n, fw_distance(force_n, at->last_force_n));
         at->last_force_n = force_n;
         mix(&result->state_hash, force_n);
-        result->hold.ticks += self->def->hold_ns > 0;
-        result->hold.ticks_missed += fw_room_get_hold(self->party.sites[index].room).missed;
         if (!own || (!own->recording && self->tick > own->ticks)) continue;
         move *noted = &own->moves[(self->tick - 1) * self->def->users + index];
         if (own->recording) *noted = (move){at->player.mind.aim_m, force_n, at->player.mind.grasping};
@@ -261,6 +259,11 @@ static void perform(run *self)
     self->script = NULL;
     result->completed = self->done_ns && self->began_ns;
     result->seconds = result->completed ? fw_seconds(self->done_ns - self->began_ns) : NAN;
+    for (size_t index = 0; index < self->def->users; index++) {
+        fw_hold_status hold = fw_room_get_hold(self->party.sites[index].room);
+        result->hold.ticks += hold.ticks;
+        result->hold.ticks_missed += hold.ticks_missed;
+    }
     result->simulated_s = fw_seconds(self->party.now_ns);
 }
 

@@ -49,7 +49,7 @@ typedef struct {
     double kbit_per_s_peak,
         kbit_per_s_mean;  /* that the busiest site sends, in any whole second and over the task */
     double force_error_n; /* with a script: the RMS departure from the true box's forces; else NAN */
-    fw_hold_status hold;  /* the ticks of all sites, during the task */
+    fw_hold_status hold;  /* the ticks of all users */
     uint64_t state_hash;  /* of every site's box and force, at every tick */
     double simulated_s;
 } fw_carry_result;

@@ -191,7 +191,10 @@ static fw_status add_device(fw_site *site, const fw_site_def *def, fw_error *err
         .stream = FW_COUPLING_STREAM, .channel_count = FW_WAVE_LAYOUT.channels, .priority = FW_MAX_PRIORITY};
     fw_status status = fw_gains_for(&def->device, &site->gains, error);
     if (status == FW_OK) status = add_writer(site, &out, error);
-    return status == FW_OK ? add_reader(site, &(fw_reader_def){.stream = FW_COUPLING_STREAM}, error) : status;
+    return status == FW_OK
+               ? add_reader(site, &(fw_reader_def){.stream = FW_COUPLING_STREAM, .playout = FW_PLAYOUT_OFF},
+                            error)
+               : status;
 }
 
 /* No servo thread touches a transport, so its pages can come as needed. */

@@ -86,7 +86,8 @@ fw_status fw_read(fw_site *site, fw_reader reader, int64_t now_ns, fw_reading *r
     bool holds = fw_site_prepare_hold(site, &state->playout, now_ns);
     fw_status status =
         blank_unless(fw_playout_read(&state->playout, &state->inflow, now_ns, reading), reading);
-    if (holds && status == FW_OK) reading->hold_missed = fw_site_judge_hold(site, reading->hold_missed);
+    if (holds && status == FW_OK)
+        reading->hold_missed = fw_site_judge_hold(site, reading->hold_missed || state->playout.releases);
     if (!site->tap.recorder) return status;
     state->far = fw_standing_of(reading);
     if (status == FW_OK) fw_site_record_played(site, reader.index, now_ns, reading);

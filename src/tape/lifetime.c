@@ -4,7 +4,10 @@
 
 fw_recorder_def fw_recorder_def_default(void)
 {
-    return (fw_recorder_def){.size = sizeof(fw_recorder_def), .object_hz = 100, .backlog_bytes = 64 << 20};
+    return (fw_recorder_def){.size = sizeof(fw_recorder_def),
+                             .object_hz = 100,
+                             .backlog_bytes = 64 << 20,
+                             .patience_ns = FW_SECONDS(15)};
 }
 
 fw_recorder *fw_tape_create(uint32_t object_hz)

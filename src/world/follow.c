@@ -68,7 +68,7 @@ static void yield(fw_world *world, uint32_t place, double step_s)
     /* Nothing bumps while all stands still, but a contact that lasts shows in the velocity. */
     if (world->hand.report.object && fw_distance(own->velocity_m_per_s, copy->steered_m_per_s) > 0)
         copy->pressed_ns = world->local_ns;
-    int64_t delay_ns = FW_LOAD(&world->mail.farthest_ns) + fw_world_interval_ns(world);
+    int64_t delay_ns = fw_world_farthest_ns(world) + fw_world_interval_ns(world);
     reckon(copy, world->now_ns - delay_ns, &target);
     const fw_partner *source = copy->source == FW_NOBODY ? NULL : &world->partners[copy->source];
     double trust = source && source->hand.object ? fw_trust(world->local_ns - source->heard_ns) : 1;

@@ -47,7 +47,7 @@ static void note_object(fw_world *world, const fw_push *pushes, size_t count, co
     const fw_solid *solid = &world->stage.solids[chief->place];
     if (hand->report.object != solid->id) {
         hand->engaged_ns = world->local_ns;
-        hand->report.lag_ns = FW_LOAD(&world->mail.farthest_ns) / FW_MS(1) * FW_MS(1);
+        hand->report.lag_ns = fw_world_farthest_ns(world) / FW_MS(1) * FW_MS(1);
         hand->mispredicted = (fw_shift){0};
     }
     hand->report.object = solid->id;

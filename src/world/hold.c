@@ -11,37 +11,45 @@ static int64_t time_of(const fw_report *report)
     return report->of_hand ? report->hand.time_ns : report->copy.time_ns;
 }
 
-static fw_report *waiting_at(const fw_waiting_line *line, uint32_t place)
+static void let_through(fw_world *world, fw_waiting_room *room, fw_waiting_line *line)
 {
-    return &line->reports[(line->first + place) % line->capacity];
+    fw_waiting *first = line->first;
+    fw_world_hear(world, &first->report);
+    if (time_of(&first->report) > time_of(&line->passed) || time_of(&line->passed) > world->now_ns)
+        line->passed = first->report;
+    line->first = first->after;
+    *(line->first ? &line->first->before : &line->last) = NULL;
+    first->after = room->free;
+    room->free = first;
+    FW_STORE(&room->count, FW_LOAD(&room->count) - 1);
 }
 
-static void let_through(fw_world *world, fw_waiting_line *line)
+static fw_waiting *take_place(fw_waiting_room *room)
 {
-    const fw_report *report = waiting_at(line, 0);
-    fw_world_hear(world, report);
-    if (time_of(report) > time_of(&line->last) || time_of(&line->last) > world->now_ns) line->last = *report;
-    line->first = (line->first + 1) % line->capacity;
-    line->count--;
+    fw_waiting *place = room->free;
+    if (place) room->free = place->after;
+    if (place || room->used == FW_LOAD(&room->slab_count) * FW_SLAB_PLACES) return place;
+    size_t number = room->used++;
+    return &room->slabs[number / FW_SLAB_PLACES][number % FW_SLAB_PLACES];
 }
 
 bool fw_hold_admit(fw_world *world, const fw_report *report)
 {
-    fw_waiting_room *room = FW_LOAD(&world->waiting[report->seat]);
-    if (!room || world->held_ns == 0) return false;
-    fw_waiting_line *line = &room->lines[report->of_hand     ? FW_WAITING_HANDS
-                                         : report->copy.felt ? FW_WAITING_FELT
-                                                             : FW_WAITING_ROWS];
-    if (line->count == line->capacity) {
-        let_through(world, line);
-        room->overflowed_ns = world->local_ns;
-    }
-    uint32_t place = line->count++;
-    for (; place > 0 && line->count - place <= MOST_OVERTAKEN &&
-           time_of(waiting_at(line, place - 1)) > time_of(report);
-         place--)
-        *waiting_at(line, place) = *waiting_at(line, place - 1);
-    *waiting_at(line, place) = *report;
+    if (world->held_ns == 0) return false;
+    fw_waiting_room *room = FW_LOAD(&world->waiting);
+    fw_waiting_line *line = &room->lines[report->seat][report->of_hand     ? FW_WAITING_HANDS
+                                                       : report->copy.felt ? FW_WAITING_FELT
+                                                                           : FW_WAITING_ROWS];
+    fw_waiting *place = take_place(room), *before = line->last;
+    if (!place) room->overflowed_ns = world->local_ns;
+    if (!place) return false;
+    for (int left = MOST_OVERTAKEN; before && left > 0 && time_of(&before->report) > time_of(report); left--)
+        before = before->before;
+    fw_waiting **link = before ? &before->after : &line->first;
+    *place = (fw_waiting){before, *link, *report};
+    *(*link ? &(*link)->before : &line->last) = place;
+    *link = place;
+    FW_STORE(&room->count, FW_LOAD(&room->count) + 1);
     return true;
 }
 
@@ -75,11 +83,12 @@ static void blend_copy(fw_copy_report *copy, const fw_copy_report *next, double 
 /* Gives the gap between the two reports that play_ns lies between, or 0 if it does not. */
 static int64_t make_up(fw_world *world, const fw_waiting_line *line, int64_t play_ns)
 {
-    const fw_report *next = waiting_at(line, 0);
-    int64_t last_ns = time_of(&line->last), gap_ns = line->count ? time_of(next) - last_ns : 0;
-    if (play_ns < last_ns || gap_ns <= 0 || gap_ns > FW_HELD_GAP_NS || next->member != line->last.member)
+    if (!line->first) return 0;
+    const fw_report *next = &line->first->report;
+    int64_t last_ns = time_of(&line->passed), gap_ns = time_of(next) - last_ns;
+    if (play_ns < last_ns || gap_ns <= 0 || gap_ns > FW_HELD_GAP_NS || next->member != line->passed.member)
         return 0;
-    fw_report report = line->last;
+    fw_report report = line->passed;
     double share = (double)(play_ns - last_ns) / (double)gap_ns;
     if (report.of_hand) {
         blend_hand(&report.hand, &next->hand, share);
@@ -96,39 +105,55 @@ static int64_t make_up(fw_world *world, const fw_waiting_line *line, int64_t pla
 }
 
 /* False if that member's hand is not the held delay old. */
-static bool release(fw_world *world, unsigned seat, fw_waiting_room *room)
+static bool release(fw_world *world, fw_waiting_room *room, unsigned seat)
 {
     int64_t play_ns = world->now_ns - world->held_ns;
-    for (fw_waiting_line *line = room->lines; line < room->lines + FW_WAITING_LINES; line++)
-        while (line->count > 0 && (world->held_ns == 0 || time_of(waiting_at(line, 0)) <= play_ns ||
-                                   time_of(waiting_at(line, 0)) > world->now_ns + IMPOSSIBLE_NS))
-            let_through(world, line);
+    fw_waiting_line *lines = room->lines[seat];
+    for (fw_waiting_line *line = lines; line < lines + FW_WAITING_LINES; line++)
+        while (line->first && (world->held_ns == 0 || time_of(&line->first->report) <= play_ns ||
+                               time_of(&line->first->report) > world->now_ns + IMPOSSIBLE_NS))
+            let_through(world, room, line);
     fw_partner *partner = &world->partners[seat];
-    bool known = room->lines[FW_WAITING_HANDS].last.member == partner->order.member;
-    int64_t gap_ns = known ? make_up(world, &room->lines[FW_WAITING_HANDS], play_ns) : 0;
-    make_up(world, &room->lines[FW_WAITING_FELT], play_ns);
+    bool known = lines[FW_WAITING_HANDS].passed.member == partner->order.member;
+    int64_t gap_ns = known ? make_up(world, &lines[FW_WAITING_HANDS], play_ns) : 0;
+    make_up(world, &lines[FW_WAITING_FELT], play_ns);
     partner->bridged = 2 * gap_ns > 3 * fw_world_interval_ns(world);
-    return gap_ns > 0 && (!room->overflowed_ns || world->local_ns - room->overflowed_ns > world->held_ns);
+    return gap_ns > 0;
+}
+
+/* Below half of the shortest path nothing waits, so a delay sets out from there, and ends there. */
+static void approach(fw_world *world, int64_t hold_ns, int64_t elapsed_ns)
+{
+    bool seen = false;
+    for (unsigned seat = 1; seat < world->seats; seat++) seen |= world->partners[seat].hand.has_tool;
+    int64_t idle_ns = FW_LOAD(&world->mail.nearest_ns) / 2;
+    if (world->held_ns == 0) world->held_ns = fw_min(idle_ns, hold_ns);
+    /* With no other hand in sight there is nothing to be gentle with. */
+    world->held_ns = seen && (hold_ns > 0 || world->held_ns > idle_ns)
+                         ? fw_hold_approach(world->held_ns, hold_ns, elapsed_ns)
+                         : hold_ns;
 }
 
 void fw_hold_release(fw_world *world, int64_t elapsed_ns)
 {
-    int64_t hold_ns = FW_LOAD(&world->mail.hold.hold_ns);
+    fw_hold *hold = &world->mail.hold;
+    int64_t hold_ns = FW_LOAD(&hold->hold_ns);
     if (hold_ns == 0 && world->held_ns == 0) return;
-    /* With no other hand in sight there is nothing to be gentle with. */
-    bool seen = false, missed = false;
-    for (unsigned seat = 1; seat < world->seats; seat++) seen |= world->partners[seat].hand.has_tool;
-    if (world->held_ns == 0) world->held_ns = fw_min(FW_LOAD(&world->mail.nearest_ns) / 2, hold_ns);
-    world->held_ns = seen ? fw_hold_approach(world->held_ns, hold_ns, elapsed_ns) : hold_ns;
-
+    approach(world, hold_ns, elapsed_ns);
+    fw_waiting_room *room = FW_LOAD(&world->waiting);
+    bool steady = world->held_ns == hold_ns &&
+                  (!room->overflowed_ns || world->local_ns - room->overflowed_ns > hold_ns);
     uint64_t synchronised = FW_LOAD(&world->mail.synchronised);
+    bool missed = false, met = false, deserted = false;
     for (unsigned seat = 1; seat < world->seats; seat++) {
         fw_partner *partner = &world->partners[seat];
-        fw_waiting_room *room = FW_LOAD(&world->waiting[seat]);
-        bool held =
-            room && release(world, seat, room) && world->held_ns == hold_ns && synchronised >> seat & 1;
-        partner->hold_missed = hold_ns > 0 && partner->hand.has_tool && !held;
-        missed |= partner->hold_missed;
+        bool held = release(world, room, seat) && steady && synchronised >> seat & 1;
+        partner->hold_missed = world->held_ns > 0 && partner->hand.has_tool && !held;
+        met |= partner->order.present && partner->hand.has_tool;
+        *(partner->order.present ? &missed : &deserted) |= partner->hold_missed;
     }
-    if (hold_ns > 0) fw_hold_count(&world->mail.hold, missed);
+    /* One who is away may have crashed, and be back as a new member. That spoils nothing while others play.
+     */
+    if (world->held_ns > 0) fw_hold_count(hold, missed || (deserted && !met));
+    else FW_STORE(&hold->missed, false);
 }

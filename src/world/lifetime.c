@@ -4,8 +4,6 @@
 #include "world/timewarp.h"
 
 enum { ORDERS = 64, REPORTS = 512 };
-/* Those of the longest hold, which may come 700 µs apart. */
-enum { HELD_REPORTS = 1400 };
 
 static bool init_stage(fw_stage *stage, size_t places)
 {
@@ -71,25 +69,22 @@ fw_status fw_world_init(fw_world *world, const fw_room_def *def, uint32_t self, 
     return made ? FW_OK : FW_FAIL(error, FW_ERR_NO_MEMORY, "no memory for %zu objects", places);
 }
 
-bool fw_world_prepare_hold(fw_world *world, unsigned seat)
+void fw_world_prepare_hold(fw_world *world)
 {
-    if (FW_LOAD(&world->waiting[seat])) return true;
-    const uint32_t capacities[FW_WAITING_LINES] = {HELD_REPORTS, HELD_REPORTS,
-                                                   2 * (HELD_REPORTS + world->terms.max_objects)};
-    size_t all = (size_t)capacities[0] + capacities[1] + capacities[2];
-    fw_waiting_room *room = fw_reserve(1, sizeof *room + all * sizeof(fw_report));
-    if (!room) return false;
-    fw_report *reports = (fw_report *)(room + 1);
-    for (size_t i = 0; i < FW_WAITING_LINES; reports += capacities[i++])
-        room->lines[i] = (fw_waiting_line){.reports = reports, .capacity = capacities[i]};
-    FW_STORE(&world->waiting[seat], room);
-    return true;
+    fw_waiting_room *room = FW_LOAD(&world->waiting);
+    if (!room) FW_STORE(&world->waiting, room = fw_reserve(1, sizeof *room));
+    size_t slabs = room ? FW_LOAD(&room->slab_count) : FW_MOST_SLABS;
+    if (slabs == FW_MOST_SLABS || slabs * FW_SLAB_PLACES >= FW_LOAD(&room->count) + 2 * REPORTS) return;
+    room->slabs[slabs] = fw_reserve(FW_SLAB_PLACES, sizeof(fw_waiting));
+    if (room->slabs[slabs]) FW_STORE(&room->slab_count, slabs + 1);
 }
 
 void fw_world_free(fw_world *world)
 {
     fw_tap_close(&world->tap);
-    for (unsigned seat = 0; seat < FW_SEATS; seat++) free(world->waiting[seat]);
+    fw_waiting_room *waiting = world->waiting;
+    for (size_t slab = 0; waiting && slab < waiting->slab_count; slab++) free(waiting->slabs[slab]);
+    free(waiting);
     fw_timewarp *warp = world->timewarp;
     if (warp) {
         for (int i = 0; i < FW_ERAS; i++) free_stage(&warp->eras[i].stage);

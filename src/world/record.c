@@ -41,14 +41,14 @@ void fw_world_record_hands(fw_world *world)
     }
     for (unsigned seat = 1; seat < world->seats; seat++) {
         fw_partner *partner = &world->partners[seat];
-        if (!partner->order.member || !(partner->hand.has_tool || partner->recorded)) continue;
         fw_feeling tool = fw_world_tool_of(world, seat);
+        if (!partner->order.member || !(tool.shown || partner->recorded)) continue;
         fw_note note = note_now(world, FW_NOTE_HAND);
         note.hand = (fw_hand_note){
             partner->order.member, tool.touching,   tool.shown,   tool.holding,
             tool.simulated,        tool.position_m, tool.force_n, standing_of_hand(world, partner)};
         FW_TAP(world->tap, world->local_ns, &note, hand);
-        partner->recorded = partner->hand.has_tool;
+        partner->recorded = tool.shown;
     }
     int64_t period = world->local_ns / (FW_SECONDS(1) / world->tap.recorder->object_hz);
     world->objects_due = period != world->recorded_period;

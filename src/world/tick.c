@@ -56,7 +56,7 @@ static int64_t silence_ns(const fw_world *world)
     }
     if (copy->follows && !(world->timewarp && fw_world_is_dynamic(world, copy))) {
         int64_t since_ns = fw_max(world->hand.engaged_ns, copy->followed_ns);
-        int64_t expected_ns = since_ns + 2 * FW_LOAD(&world->mail.farthest_ns) + ANSWER_MARGIN_NS;
+        int64_t expected_ns = since_ns + 2 * fw_world_farthest_ns(world) + ANSWER_MARGIN_NS;
         heard_ns = fw_min(heard_ns, copy->felt_ns > since_ns ? copy->felt_ns : expected_ns);
     }
     return world->local_ns - heard_ns;

@@ -132,7 +132,7 @@ static void repair(fw_world *world, int64_t most_steps)
 static int64_t plan(fw_world *world, double step_s)
 {
     fw_timewarp *warp = world->timewarp;
-    int64_t delay_ns = FW_LOAD(&world->mail.farthest_ns);
+    int64_t delay_ns = fw_world_farthest_ns(world);
     int64_t spread_ns = 2 * FW_LOAD(&world->mail.jitter_ns) + fw_world_interval_ns(world);
     int64_t wanted_ns =
         world->seats > 1 ? fw_local_lag_ns(&world->terms.settings, (double)delay_ns, (double)spread_ns) : 0;

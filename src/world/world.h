@@ -89,7 +89,7 @@ typedef struct {
     fw_snapshot tools[FW_SEATS]; /* an fw_feeling for each seat */
     _Atomic uint32_t view_count;
     fw_restraint restraint;
-    fw_waiting_room *_Atomic waiting[FW_SEATS];
+    fw_waiting_room *_Atomic waiting; /* once a delay has been held */
 
     /* Fixed at creation. */
     fw_room_terms terms;
@@ -196,6 +196,12 @@ static inline uint32_t fw_world_place(const fw_world *world, uint32_t id)
 {
     uint32_t place = fw_directory_find(&world->mail.directory, id);
     return place < world->places && world->stage.solids[place].id == id ? place : FW_NO_PLACE;
+}
+
+/* The longest one-way delay, with what is still held of one that has been lowered. */
+static inline int64_t fw_world_farthest_ns(const fw_world *world)
+{
+    return fw_max(FW_LOAD(&world->mail.farthest_ns), world->held_ns);
 }
 
 /* Whether others' hands act on the copies that are shown here. */

@@ -42,7 +42,7 @@ function force({ members }: Site): number | null {
 }
 
 const QUANTITIES: Quantity[] = [
-  { title: "Delay", unit: "ms", least: 20, decimals: 0, read: (site) => worst(site, "delayMs") },
+  { title: "Path delay", unit: "ms", least: 20, decimals: 0, read: (site) => worst(site, "delayMs") },
   { title: "Jitter", unit: "ms", least: 10, decimals: 1, read: (site) => worst(site, "jitterMs") },
   { title: "Loss", unit: "%", least: 10, decimals: 0, read: (site) => worst(site, "loss", 100) },
   { title: "Traffic", unit: "kbit/s", least: 100, decimals: 0, read: (_, kbitPerS) => kbitPerS },
