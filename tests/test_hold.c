@@ -59,7 +59,8 @@ TEST(so_is_its_end)
         {
             assert_at_most(result->largest_step_ms,
                            kind == FW_HELD_ROOM ? 22 : 1.5); /* a free hand reports every 20 ms */
-            assert_at_most(result->worst_error_ms, 42);
+            /* What is not marked has the path's delay, and two ticks. */
+            assert_at_most(result->worst_error_ms, kind == FW_HELD_ROOM ? 42.5 : 22.5);
             assert_between(result->marked, 2 * 275, 1300);
         }
     }
