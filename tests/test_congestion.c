@@ -50,6 +50,20 @@ TEST(random_loss_jitter_and_a_longer_route_are_not_congestion)
     }
 }
 
+TEST(loss_beside_jitter_that_keeps_order_is_acquitted_and_an_overflow_is_not)
+{
+    fw_lane_def orderly = network(80, 40, 0.1);
+    orderly.keep_order = true;
+    begin(orderly, 0, 1);
+    assert_true(fw_crowd_run(&crowd, 8).flows[0].most_shed > FW_SHED_NOTHING);
+    assert_int_equal(fw_crowd_run(&crowd, 4).flows[0].most_shed, FW_SHED_NOTHING);
+
+    begin(network(40, 5, 0.2), 150, 1);
+    crowd.bottleneck.def.queue_ns = FW_MS(30);
+    fw_crowd_run(&crowd, 6);
+    assert_at_most(fw_crowd_run(&crowd, 6).queue_p95_ms, 27);
+}
+
 TEST(repeats_go_first_then_packet_rate_then_low_priorities_then_precision)
 {
     static const struct {
@@ -132,6 +146,7 @@ TEST(streams_too_many_even_when_thin_give_up_their_bound)
 RUN_TESTS(LONG_CASE(a_narrowed_link_is_drained_in_a_second_and_taken_back_in_three),
           LONG_CASE(two_flows_share_a_bottleneck), LONG_CASE(beside_a_download_a_stream_keeps_its_thin_rate),
           CASE(random_loss_jitter_and_a_longer_route_are_not_congestion),
+          LONG_CASE(loss_beside_jitter_that_keeps_order_is_acquitted_and_an_overflow_is_not),
           LONG_CASE(repeats_go_first_then_packet_rate_then_low_priorities_then_precision),
           LONG_CASE(a_full_pipe_takes_what_a_stream_leaves_and_hardly_queues),
           CASE(a_delay_that_swings_is_not_congestion),

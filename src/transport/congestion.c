@@ -13,7 +13,10 @@ static const int64_t CHECK_EVERY_NS = FW_MS(250), MOVED_NS = FW_MS(5), SETTLES_N
                      LONGEST_PACKET_NS = FW_MS(15), CROWDED_FOR_NS = FW_SECONDS(10);
 /* A full queue that drops packets for this long is ours; longer if another flow has lately kept one. */
 static const int64_t STUCK_NS = FW_MS(1200), CROWDED_STUCK_NS = FW_SECONDS(3);
-enum { CHECKS_TO_DISOWN = 2 };
+static const double LASTING_LOSS =
+    0.7; /* the share of a rise in loss that must outlast the queue, to be random */
+static const int64_t LOSS_TOLD_NS = FW_MS(400); /* reports of loss lag those of delay */
+enum { CHECKS_TO_DISOWN = 2, FEWEST_TO_ACQUIT = 200, MOST_TO_ACQUIT = 1000 /* packets */ };
 
 /* What it takes to convince a steady stream. */
 static const int64_t SWING_NS = FW_MS(45), STANDS_NS = FW_MS(700), CREEPS_WITHIN_NS = FW_SECONDS(3);
@@ -172,6 +175,29 @@ static bool overloads_steadily(fw_congestion *congestion, int64_t now_ns, const 
     return congestion->creeps >= CREEPS_TO_CUT;
 }
 
+/* Jitter that keeps packets in order delays a faster stream more, as a queue would. So beside random loss it
+ * looks like one that overflows, until the delay has gone and the loss has not. */
+static void review_suspicion(fw_congestion *congestion, const fw_path_model *path, bool full)
+{
+    fw_suspicion *suspicion = &congestion->suspicion;
+    if (!full && suspicion->gone_ns == 0) suspicion->gone_ns = congestion->heard_ns;
+    if (suspicion->gone_ns == 0 || congestion->heard_ns - suspicion->gone_ns < LOSS_TOLD_NS) {
+        suspicion->from_highest = path->far_highest;
+        suspicion->from_lost = path->out.lost_ever;
+    }
+    int64_t packets = path->far_highest - suspicion->from_highest;
+    if (packets < FEWEST_TO_ACQUIT) return;
+    double loss = ((double)path->out.lost_ever - (double)suspicion->from_lost) / (double)packets;
+    bool random = loss - suspicion->usual_loss > LASTING_LOSS * (suspicion->loss - suspicion->usual_loss);
+    if (random) {
+        congestion->watch.usual_loss = fmin(loss, FW_MOST_USUAL_LOSS);
+        congestion->watch.calm_stretches++;
+        congestion->drain.before = suspicion->before;
+        undo_cut(congestion);
+    }
+    if (random || packets > MOST_TO_ACQUIT) *suspicion = (fw_suspicion){0};
+}
+
 static void hear(fw_congestion *congestion, int64_t now_ns, const fw_path_model *path, const fw_load *load)
 {
     fw_allowance *allowed = &congestion->allowed;
@@ -185,7 +211,12 @@ static void hear(fw_congestion *congestion, int64_t now_ns, const fw_path_model 
         signs.lossy && !conduct.draining && (signs.full || load->streams < 0.75 * conduct.sent);
 
     congestion->heard_ns = now_ns;
-    if (signs.stuck_ns > (crowded(congestion) ? CROWDED_STUCK_NS : STUCK_NS)) {
+    bool stuck = signs.stuck_ns > (crowded(congestion) ? CROWDED_STUCK_NS : STUCK_NS);
+    if (conduct.steady && signs.full && (stuck || overflowing))
+        congestion->suspicion = (fw_suspicion){.loss = congestion->watch.last_loss,
+                                               .usual_loss = congestion->watch.usual_loss,
+                                               .before = *allowed};
+    if (stuck) {
         congestion->watch.base_ns = congestion->watch.lowest_ns;
         congestion->drain.on = false;
         cut(congestion, load, true);
@@ -201,6 +232,7 @@ static void hear(fw_congestion *congestion, int64_t now_ns, const fw_path_model 
         if (!signs.full && allowed->rate < spared) allowed->rate = allowed->capacity = spared;
     }
     congestion->queued = signs.queued;
+    if (congestion->suspicion.loss > 0) review_suspicion(congestion, path, signs.full);
 }
 
 static void grow(fw_congestion *congestion, double seconds, const fw_path_model *path, const fw_load *load)

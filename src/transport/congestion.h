@@ -40,6 +40,15 @@ typedef struct {
     double short_share;     /* ...and the share that did */
 } fw_drain;
 
+/* A steady stream has been cut for loss that seemed to be a queue's overflow. */
+typedef struct {
+    double loss, usual_loss; /* then; the first is 0 if there is no such cut */
+    fw_allowance before;
+    int64_t gone_ns;      /* when the queue had gone, or 0 */
+    int64_t from_highest; /* loss is counted from here, a little later */
+    uint64_t from_lost;
+} fw_suspicion;
+
 /* Zeroed, it knows nothing of the path. Its owner counts what is sent, in the first two. */
 typedef struct {
     fw_gauge sent;
@@ -47,6 +56,7 @@ typedef struct {
     fw_allowance allowed;
     fw_queue_watch watch;
     fw_drain drain;
+    fw_suspicion suspicion;
     int64_t heard_ns, drained_ns;
     int64_t crowded_until_ns;   /* another flow has been shown to keep a queue */
     int64_t needed_ns, aged_ns; /* when the rate last held anything back, and was last lowered for disuse */

@@ -49,6 +49,7 @@ static bool note_loss(fw_queue_watch *watch, int64_t now_ns, const fw_path_model
     if (!full) watch->usual_loss += (loss - usual) * fmax(0.2, 1 / ++watch->calm_stretches);
     else if (loss < usual + STUCK_LOSS) watch->usual_loss += (loss - usual) * 0.05;
     watch->stuck_stretches = full && loss > 1.3 * usual + STUCK_LOSS ? watch->stuck_stretches + 1 : 0;
+    watch->last_loss = loss;
     watch->judged_highest = path->far_highest;
     watch->judged_lost = path->out.lost_ever;
     watch->judged_ns = now_ns;

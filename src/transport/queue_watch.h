@@ -21,7 +21,7 @@ typedef struct {
 
     int64_t judged_highest, judged_ns; /* loss is judged over stretches; the last one ended here */
     uint64_t judged_lost;
-    double usual_loss, calm_stretches;
+    double last_loss, usual_loss, calm_stretches;
     int64_t peak_ns; /* the highest transit since it last fell far */
     int64_t unstuck_ns;
     unsigned stuck_stretches;
