@@ -43,6 +43,10 @@ fw_status cli_log_open(cli_log *log, const char *const *precious, size_t count, 
         return FW_FAIL(error, FW_ERR_FILE,
                        "%s is an MCAP recording, which a log never replaces; choose another name", log->path);
 
+    if (exists && S_ISREG(own.st_mode) && fw_key_load(log->path, &(fw_key){0}, NULL) == FW_OK)
+        return FW_FAIL(error, FW_ERR_FILE,
+                       "%s is a key file, which a log never replaces; choose another name", log->path);
+
     log->file = to_stdout(log) ? stdout : fopen(log->path, "a");
     if (!log->file)
         return FW_FAIL(error, FW_ERR_FILE, "%s: cannot write the log: %s", log->path, strerror(errno));

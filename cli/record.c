@@ -47,25 +47,32 @@ fw_status cli_record_check(const cli_record *record, fw_error *error)
 }
 
 /* One that is being written stays, to be refused. So does a link, whose file may be on another disk. */
-static void set_aside(cli_record *record)
+static fw_status set_aside(cli_record *record, fw_error *error)
 {
     fw_file file = {.handle = -1};
     struct stat facts;
     if (lstat(record->path, &facts) != 0 || !S_ISREG(facts.st_mode) || !fw_is_recording(record->path) ||
         fw_file_create(&file, record->path, true) != 0)
-        return;
-    if (asprintf(&record->replaced, "%s.replaced", record->path) < 0) record->replaced = NULL;
-    if (record->replaced && rename(record->path, record->replaced) != 0) {
-        free(record->replaced);
-        record->replaced = NULL;
-    }
+        return FW_OK;
+    char *aside = NULL;
+    fw_status status = FW_OK;
+    if (asprintf(&aside, "%s.replaced", record->path) < 0) aside = NULL;
+    if (aside && lstat(aside, &facts) == 0)
+        status = FW_FAIL(
+            error, FW_ERR_FILE,
+            "%s is in the way, and may be the recording from before a crash; rename or delete it", aside);
+    if (aside && status == FW_OK && rename(record->path, aside) == 0) record->replaced = aside;
+    else free(aside);
     fw_file_close(&file);
+    return status;
 }
 
-static void settle_replaced(cli_record *record, bool restores)
+typedef enum { RESTORE, REMOVE, KEEP } fate;
+
+static void settle_replaced(cli_record *record, fate chosen)
 {
-    if (record->replaced &&
-        (restores ? rename(record->replaced, record->path) : remove(record->replaced)) != 0)
+    if (record->replaced && (chosen == KEEP || (chosen == RESTORE ? rename(record->replaced, record->path)
+                                                                  : remove(record->replaced)) != 0))
         cli_say("the earlier recording is in %s", record->replaced);
     free(record->replaced);
     record->replaced = NULL;
@@ -96,11 +103,10 @@ fw_status cli_record_open(cli_record *record, bool simulated, fw_error *error)
     def.settings = settings;
     def.setting_count = count;
     signal(SIGXFSZ, SIG_IGN);
-    if (cli_record_check(record, error) != FW_OK) return FW_ERR_FILE;
-    set_aside(record);
+    if (cli_record_check(record, error) != FW_OK || set_aside(record, error) != FW_OK) return FW_ERR_FILE;
     fw_status status =
         (simulated ? fw_recorder_open_simulated : fw_recorder_open)(&def, &record->recorder, error);
-    if (status != FW_OK) settle_replaced(record, true);
+    if (status != FW_OK) settle_replaced(record, RESTORE);
     return status;
 }
 
@@ -154,9 +160,9 @@ int cli_record_close(cli_record *record, int code)
     fw_status status = fw_recorder_close(record->recorder, &error);
     record->recorder = NULL;
     /* So that the same command can be tried again. */
-    bool dropped =
-        status == FW_OK && code != CLI_OK && has_no_tick(record->path) && remove(record->path) == 0;
-    settle_replaced(record, dropped);
+    bool dropped = status == FW_OK && (code != CLI_OK || record->replaced) && has_no_tick(record->path) &&
+                   remove(record->path) == 0;
+    settle_replaced(record, dropped ? RESTORE : status == FW_OK ? REMOVE : KEEP);
     if (status != FW_OK) return cli_report(&error);
     if (!dropped) cli_say("the recording is in %s", record->path);
     return code;

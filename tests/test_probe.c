@@ -156,7 +156,7 @@ TEST(each_direction_has_its_own_figures)
 
 TEST(a_lopsided_delay_is_split_evenly)
 {
-    probe((trial){.lanes = {network(3, 0, 0), network(1, 0, 0)}, .hz = 250, .seconds = 1});
+    probe((trial){.lanes = {network(3, 0, 0), network(1, 0, 0)}, .seconds = 1});
     assert_reads_back(FORWARD, 2, 0, 0);
     assert_reads_back(BACK, 2, 0, 0);
     fw_advice advice = fw_advise(&run.findings[A]);
@@ -200,6 +200,24 @@ TEST(finds_a_rate_limit_with_any_queue)
         assert_true(advice.thin && isnan(advice.hold_ms));
         assert_at_most(advice.fitting_hz * FW_SOUNDING_PACKET_BYTES * 8e-3, CASES[i][0]);
     }
+}
+
+TEST(an_outage_hides_no_rate_limit)
+{
+    fw_lane_def narrow = network(20, 0, 0);
+    narrow.rate_kbit = 300, narrow.queue_ns = FW_MS(100);
+    narrow.outage_at_ns = FW_SECONDS(3), narrow.outage_ns = FW_MS(500);
+    probe((trial){.lanes = {narrow, network(20, 0, 0)}});
+    assert_near(FORWARD->rate_kbit, 300, 10);
+}
+
+TEST(a_slow_probe_vouches_only_for_its_own_rate)
+{
+    probe((trial){.lanes = {network(20, 0, 0), network(20, 0, 0)}, .hz = 120});
+    fw_advice advice = fw_advise(&run.findings[A]);
+    assert_true(advice.thin && !advice.limited && advice.overall[FW_USE_COUPLING] == FW_POOR);
+    assert_int_equal(advice.overall[FW_USE_STREAMING], FW_FAIR);
+    assert_near(advice.hold_ms, 30, 1);
 }
 
 TEST(a_change_of_route_is_neither_skew_nor_a_limit)
@@ -264,13 +282,13 @@ TEST(a_long_path_is_graded_by_its_delay)
     } CASES[] = {{150, FW_FAIR, FW_GOOD}, {300, FW_POOR, FW_FAIR}, {600, FW_POOR, FW_POOR}};
     for (size_t i = 0; i < FW_COUNT(CASES); i++) {
         fw_lane_def far = network(CASES[i].delay_ms, 0, 0);
-        probe((trial){.lanes = {far, far}, .hz = 100, .seconds = 1});
+        probe((trial){.lanes = {far, far}, .seconds = 1});
         assert_both_ends_agree(FW_SOUNDING_COMPLETE);
         fw_advice advice = fw_advise(&run.findings[A]);
         assert_true(advice.overall[FW_USE_COUPLING] == CASES[i].coupling &&
                     advice.overall[FW_USE_CARRYING] == CASES[i].carrying);
         assert_int_equal(advice.overall[FW_USE_STREAMING], FW_GOOD);
-        assert_near(advice.hold_ms, CASES[i].delay_ms + 11, 1);
+        assert_near(advice.hold_ms, CASES[i].delay_ms + 2, 1);
     }
 }
 
@@ -346,7 +364,8 @@ TEST(it_records_each_tick_with_its_age_and_the_path_ten_times_a_second)
 
 RUN_TESTS(CASE(it_records_each_tick_with_its_age_and_the_path_ten_times_a_second),
           CASE(one_stall_may_not_use_up_all_that_may_miss), CASE(it_allows_for_longer_bursts_than_it_has_met),
-          CASE(the_delay_that_it_advises_can_be_held), CASE(recovers_what_was_set_between_skewed_clocks),
+          CASE(the_delay_that_it_advises_can_be_held), CASE(an_outage_hides_no_rate_limit),
+          CASE(a_slow_probe_vouches_only_for_its_own_rate), CASE(recovers_what_was_set_between_skewed_clocks),
           CASE(each_direction_has_its_own_figures), CASE(a_lopsided_delay_is_split_evenly),
           CASE(an_outage_that_the_link_notices_is_measured_through), CASE(finds_a_rate_limit_with_any_queue),
           CASE(a_change_of_route_is_neither_skew_nor_a_limit), CASE(either_end_may_stop_or_die),

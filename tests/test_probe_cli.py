@@ -76,6 +76,7 @@ class Probe(Commands):
             (["--listen", "127.0.0.1:0", "--seconds", 5], 2, "for the end that calls"),
             ([address, "--out", "old.csv"], 2, "add --overwrite"),
             ([address, "--out", "key", "--overwrite"], 2, "would overwrite"),
+            ([address, "--out", "other", "--overwrite"], 2, "is a key file"),
             ([address, "--record", "old.csv"], 2, "add --overwrite"),
             ([address, "--record", "key", "--overwrite"], 2, "would overwrite"),
             ([address, "--record", "new.csv", "--out", "new.csv", "--overwrite"], 2, "would overwrite"),

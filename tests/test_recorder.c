@@ -22,6 +22,15 @@ int settable_clock(clockid_t clock, struct timespec *now)
     return result;
 }
 
+static _Atomic bool flush_hangs;
+
+int hanging_flush(int handle) __asm__("fsync");
+int hanging_flush(int handle)
+{
+    while (flush_hangs) fw_sleep_until(fw_now_ns() + FW_MS(1));
+    return (int)syscall(SYS_fsync, handle);
+}
+
 /* A device that counts its ticks, with a force that does not pack. */
 typedef struct {
     taken take;
@@ -263,6 +272,33 @@ TEST(a_disk_that_never_answers_is_given_up)
     take_free(&self.take);
 }
 
+static bool is_let_go(const char *path)
+{
+    fw_file file = {.handle = -1};
+    bool free = fw_file_create(&file, path, true) == 0;
+    fw_file_close(&file);
+    return free;
+}
+
+TEST(a_last_flush_that_never_ends_is_given_up)
+{
+    taken take = {.path = scratch_file("", 0)};
+    fw_recorder_def def = fw_recorder_def_default();
+    def.path = take.path.text, def.overwrite = true, def.patience_ns = FW_MS(20);
+    assert_ok(fw_recorder_open_simulated(&def, &take.recorder, NULL));
+    source self = start(take);
+    run(&self, 100, false);
+    flush_hangs = true;
+    fw_error error;
+    assert_int_equal(stop(&self, &error), FW_ERR_SYSTEM);
+    assert_says(&error, "does not answer");
+    flush_hangs = false;
+    await(is_let_go(take.path.text));
+    take_read(&self.take);
+    assert_int_equal(count_ticks(&self.take), self.ticks);
+    take_free(&self.take);
+}
+
 enum { WRITERS = 4, EACH = 3000 };
 
 static void *write_live(void *context)
@@ -373,13 +409,15 @@ TEST(a_damaged_time_in_a_killed_file_costs_nothing)
     fw_buffer all = bytes_of(self.take.path.text);
     uint8_t *name = memmem(all.bytes, all.size, "zstd", 4);
     assert_non_null(name);
-    name[-17] ^= 4; /* the top of its chunk's end */
-    taken copy = {.path = scratch_file((char *)all.bytes, all.size)};
-    take_read(&copy);
-    assert_true(count_ticks(&copy) == 201 && copy.facts->end_ns == FW_MS(200));
+    for (int top = -17; top >= -25; top -= 8) { /* of its chunk's end, and then of its start too */
+        name[top] ^= 4;
+        taken copy = {.path = scratch_file((char *)all.bytes, all.size)};
+        take_read(&copy);
+        assert_true(count_ticks(&copy) == 201 && copy.facts->end_ns == FW_MS(200));
+        take_free(&copy);
+    }
     assert_ok(stop(&self, NULL));
     fw_buffer_free(&all);
-    take_free(&copy);
     take_free(&self.take);
 }
 
@@ -424,6 +462,7 @@ TEST(settings_do_not_depend_on_the_locale)
 RUN_TESTS(CASE(a_kill_at_any_moment_loses_only_the_last_chunks), CASE(a_full_disk_is_reported_and_waited_out),
           CASE(a_disk_that_stays_full_still_marks_its_gap),
           CASE(a_disk_that_hangs_is_reported_and_stops_nobody), CASE(a_disk_that_never_answers_is_given_up),
+          CASE(a_last_flush_that_never_ends_is_given_up),
           CASE(threads_write_at_once_while_the_wall_clock_is_set), CASE(nothing_is_overwritten_unasked),
           CASE(damage_is_a_gap_and_never_a_wrong_value), CASE(a_damaged_time_in_a_killed_file_costs_nothing),
           CASE(a_killed_recording_is_mended), CASE(settings_do_not_depend_on_the_locale))

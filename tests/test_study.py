@@ -89,7 +89,15 @@ class Study(Sites):
         ann.interrupt(saying="the recording is in ann.mcap")
         self.run_command("join", invite, *LOOPBACK, "--timeout", 0.1, "--record", "bob.mcap", "--overwrite", code=1)
         self.assertEqual((self.folder / "bob.mcap").read_bytes(), kept)
-        self.run_command("sim", "box", "--seconds", 1, "--record", "bob.mcap", "--overwrite")
+        lonely, _ = self.serve("recv", "--key-file", "key", "--record", "bob.mcap", "--overwrite")
+        lonely.terminate()
+        self.finish(lonely)
+        self.assertEqual((self.folder / "bob.mcap").read_bytes(), kept)
+        (self.folder / "bob.mcap.replaced").write_bytes(kept)
+        again = "sim", "box", "--seconds", 1, "--record", "bob.mcap", "--overwrite"
+        self.assertIn("before a crash", self.run_command(*again, code=2))
+        (self.folder / "bob.mcap.replaced").unlink()
+        self.run_command(*again)
         self.assertTrue(self.check("bob.mcap")["finished"])
         self.assertEqual([path.name for path in self.folder.glob("bob*")], ["bob.mcap"])
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { HELD_ROOM_KBIT = 1400 }; /* at its peak, with two hands on one object */
+
 static const char *const GRADES[] = {"good", "fair", "poor"};
 static const struct {
     const char *name, *label;
@@ -23,7 +25,8 @@ static void print_cause(const fw_advice *advice, fw_cause cause, FILE *to)
     if (cause == FW_BY_DELAY) fprintf(to, "a delay of %.0f ms", felt);
     if (cause == FW_BY_SILENCE) fprintf(to, "silences for %.1f %% of the time", 100 * felt);
     if (cause == FW_BY_LOSS) fprintf(to, "%.0f %% loss", 100 * felt);
-    if (cause == FW_BY_RATE) fprintf(to, "a limit of %.0f kbit/s", felt);
+    if (cause == FW_BY_RATE)
+        fprintf(to, advice->limited ? "a limit of %.0f kbit/s" : "a test of only %.0f kbit/s", felt);
 }
 
 static void print_use(const fw_advice *advice, fw_use use, FILE *to)
@@ -70,8 +73,13 @@ static void print_settings(const fw_advice *advice, FILE *to)
         fprintf(to, "cannot be held: it would take %.0f ms, and --hold-delay ends at %d\n", advice->hold_ms,
                 FW_ADVICE_MOST_HOLD_MS);
     else if (advice->fitting_hz >= FW_SOUNDING_LEAST_HZ)
-        fprintf(to, "is hidden by the rate limit; probe again with --hz %.0f\n", advice->fitting_hz);
+        fprintf(to, "is hidden by the rate limit; for a stream that slow, probe again with --hz %.0f\n",
+                advice->fitting_hz);
     else fputs("cannot be held on so narrow a path\n", to);
+    if (advice->hold_ms <= FW_ADVICE_MOST_HOLD_MS && advice->felt[FW_BY_RATE] < HELD_ROOM_KBIT)
+        fprintf(to, "  %-20sat up to %.0f kbit/s. A held room sends %d; test that with --hz %.0f.\n", "",
+                advice->felt[FW_BY_RATE], HELD_ROOM_KBIT,
+                100 * ceil(HELD_ROOM_KBIT / (FW_SOUNDING_PACKET_BYTES * 0.8)));
 }
 
 void cli_print_verdict(const fw_advice *advice, FILE *to)

@@ -28,7 +28,8 @@ typedef struct {
     /** What may wait in memory for a slow or full disk: 64 KiB to 4 GiB. Default 64 MiB, some minutes' worth.
      */
     size_t backlog_bytes;
-    /** How long fw_recorder_close() waits for a disk that takes nothing at all. Default 15 s. */
+    /** How long fw_recorder_close() waits for a disk that takes nothing at all. Default 15 s. The last flush
+     * gets four times that, and a second for each 10 MB. */
     int64_t patience_ns;
 } fw_recorder_def;
 

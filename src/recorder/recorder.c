@@ -192,7 +192,9 @@ fw_status fw_recorder_close(fw_recorder *recorder, fw_error *error)
                         : scribe->failed ? "memory ran out"
                                          : "the disk or the recorder could not keep up";
     fw_status status = FW_OK;
-    if (failure == ETIMEDOUT)
+    if (failure == ETIMEDOUT && lost == 0)
+        status = FW_FAIL(error, FW_ERR_SYSTEM, "%s may be unfinished: the disk does not answer", self->path);
+    else if (failure == ETIMEDOUT)
         status =
             FW_FAIL(error, FW_ERR_SYSTEM, "%s lacks its last %" PRIu64 " messages: the disk does not answer",
                     self->path, lost);

@@ -158,6 +158,14 @@ int64_t fw_spool_waits_since(const fw_spool *spool)
     return oldest ? oldest->added_ns : FW_NEVER;
 }
 
+/* Flushing and indexing show no progress, so they get longer, and more for a larger file. */
+static bool is_overdue(const fw_spool *spool, int64_t waited_ns, int64_t patience_ns)
+{
+    enum { PATIENCES = 4, NS_PER_BYTE = 100 };
+    return (spool->drained ? (waited_ns - NS_PER_BYTE * (int64_t)spool->written) / PATIENCES : waited_ns) >=
+           patience_ns;
+}
+
 int fw_spool_close(fw_spool *spool, int64_t patience_ns, uint64_t *messages_left)
 {
     *messages_left = 0;
@@ -165,13 +173,14 @@ int fw_spool_close(fw_spool *spool, int64_t patience_ns, uint64_t *messages_left
     spool->ending = true;
     fw_bell_ring(&spool->bell);
     uint64_t written = spool->written;
-    for (int64_t moved_ns = fw_now_ns(); !spool->drained && fw_now_ns() - moved_ns < patience_ns;) {
+    for (int64_t moved_ns = fw_now_ns();
+         !spool->deserted && !is_overdue(spool, fw_now_ns() - moved_ns, patience_ns);) {
         fw_sleep_until(fw_now_ns() + FW_MS(1));
         if (spool->written != written) written = spool->written, moved_ns = fw_now_ns();
     }
     fw_thread thread = spool->thread;
     *messages_left = spool->messages;
-    if (!spool->drained && !atomic_exchange(&spool->deserted, true)) {
+    if (!atomic_exchange(&spool->deserted, true)) {
         fw_thread_abandon(thread);
         return ETIMEDOUT;
     }

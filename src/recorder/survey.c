@@ -118,7 +118,10 @@ static void find_times(survey *self, record chunk, uint64_t *start_ns, uint64_t 
             most_ns = time_ns > most_ns ? time_ns : most_ns;
         }
     }
-    if (least_ns <= most_ns) *start_ns = least_ns, *end_ns = most_ns;
+    /* Nor does one cover the indexes, which must look right to overrule a span that does. */
+    bool overrules =
+        *end_ns - *start_ns > USUAL_SPAN_NS || (least_ns < most_ns && most_ns - least_ns <= USUAL_SPAN_NS);
+    if (least_ns <= most_ns && overrules) *start_ns = least_ns, *end_ns = most_ns;
 }
 
 static void index_chunk(survey *self, record chunk)
@@ -130,7 +133,10 @@ static void index_chunk(survey *self, record chunk)
     uint64_t start_ns = fw_mcap_get(&in, 8), end_ns = fw_mcap_get(&in, 8), unpacked = fw_mcap_get(&in, 8);
     fw_mcap_get(&in, 4);
     fw_in compression = fw_mcap_get_run(&in, 4);
-    if (end_ns - start_ns > USUAL_SPAN_NS) find_times(self, chunk, &start_ns, &end_ns);
+    bool follows =
+        self->counts[FW_MCAP_CHUNK] > 0 && start_ns + USUAL_SPAN_NS - self->end_ns < 2 * USUAL_SPAN_NS;
+    if (!follows || end_ns == start_ns || end_ns - start_ns > USUAL_SPAN_NS)
+        find_times(self, chunk, &start_ns, &end_ns);
     const uint64_t first[] = {start_ns, end_ns, chunk.at, chunk.length};
     fw_buffer_add(made, first, sizeof first);
     fw_mcap_length offsets = fw_mcap_begin(made, 4);

@@ -34,7 +34,7 @@ static double stiffness_n_per_m(double delay_ms)
  */
 static void feel(const fw_findings *findings, double felt[FW_CAUSES])
 {
-    felt[FW_BY_RATE] = INFINITY;
+    felt[FW_BY_RATE] = findings->offered_kbit;
     for (int way = 0; way < 2; way++) {
         const fw_way_findings *own = &findings->ways[way];
         bool limited = !isnan(own->rate_kbit);
@@ -67,8 +67,9 @@ fw_advice fw_advise(const fw_findings *findings)
     advice.stiffness_n_per_m = stiffness_n_per_m(advice.felt[FW_BY_DELAY]);
     advice.architecture =
         advice.overall[FW_USE_CARRYING] == FW_POOR ? FW_ARCHITECTURE_TURNS : FW_ARCHITECTURE_SHARED;
-    advice.thin = isfinite(advice.felt[FW_BY_RATE]);
-    if (advice.thin) {
+    advice.limited = advice.felt[FW_BY_RATE] < findings->offered_kbit;
+    advice.thin = advice.limited || advice.grades[FW_USE_STREAMING][FW_BY_RATE] != FW_GOOD;
+    if (advice.limited) {
         advice.fitting_hz =
             floor(FITTING_SHARE * findings->hz * advice.felt[FW_BY_RATE] / findings->offered_kbit);
         return advice;

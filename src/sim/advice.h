@@ -13,7 +13,8 @@ typedef enum { FW_BY_DELAY, FW_BY_SILENCE, FW_BY_LOSS, FW_BY_RATE, FW_CAUSES } f
 enum { FW_ADVICE_MOST_HOLD_MS = FW_MAX_HOLD_NS / FW_MS(1), FW_ADVICE_MOST_BUFFER_MS = 400 };
 
 typedef struct {
-    /* How bad the path is, by each cause: in ms, as shares, and in kbit/s, which is infinite without a limit.
+    /* How bad the path is, by each cause: in ms, as shares, and in kbit/s, which is no more than the probe
+     * sent.
      */
     double felt[FW_CAUSES];
     fw_fitness grades[FW_USES][FW_CAUSES];
@@ -22,6 +23,7 @@ typedef struct {
     double stiffness_n_per_m; /* of a far wall; 0 if none is felt */
     fw_architecture architecture;
     bool any_architecture; /* even those that are not passive will do */
+    bool limited;          /* the path did not carry all that the probe sent */
     bool thin;
     bool unbuffered;           /* playout can be off */
     double hold_ms, buffer_ms; /* whole; NAN under a rate limit, and they may pass the most that can be set */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-enum { STRETCHES = 16, BLOCKS = 32, LEAST_BLOCK = 32, LEAST_TICKS = 10 * STRETCHES };
-static const double RISING_NS = 3e6, STANDING_NS = 10e6, MOST_CARRIED = 0.99;
+enum { STRETCHES = 16, BLOCKS = 32, LEAST_BLOCK = 32, LEAST_TICKS = 10 * STRETCHES, MAY_DRAIN = 2 };
+static const double RISING_NS = 3e6, STANDING_NS = 10e6, MOST_CARRIED = 0.99, OUTAGE_NS = 100e6;
 static const double MOST_VARIANCE = 0.25; /* over that of losses by chance */
 
 typedef struct {
@@ -24,12 +24,27 @@ static stretch look(const fw_transit *rows, size_t from, size_t to, int way)
     return seen;
 }
 
-/* The stream itself fills the queue, so the delay rises from the start and never comes down. */
+/* The time for which nothing at all got through, between two ticks that did. */
+static double outages_ns(const fw_transit *rows, size_t from, size_t to, int way)
+{
+    double sum_ns = 0, last_ns = NAN;
+    for (size_t i = from; i < to; i++) {
+        double came_ns = rows[i].time_ns + rows[i].delay_ns[way];
+        if (isnan(came_ns)) continue;
+        if (came_ns - last_ns > OUTAGE_NS && isnan(rows[i - 1].delay_ns[way])) sum_ns += came_ns - last_ns;
+        last_ns = fmax(last_ns, came_ns);
+    }
+    return sum_ns;
+}
+
+/* The stream itself fills the queue, so the delay rises from the start, and only an outage brings it down. */
 static bool queue_stands(const fw_transit *rows, size_t count, int way, double least_ns)
 {
+    int may_drain = outages_ns(rows, 0, count, way) > 0 ? MAY_DRAIN : 0;
     for (size_t i = 1; i < STRETCHES; i++) {
         double floor_ns = look(rows, count * i / STRETCHES, count * (i + 1) / STRETCHES, way).least_ns;
-        if (floor_ns < least_ns + (i < STRETCHES / 4 ? RISING_NS : STANDING_NS)) return false;
+        if (floor_ns < least_ns + (i < STRETCHES / 4 ? RISING_NS : STANDING_NS) && may_drain-- == 0)
+            return false;
     }
     return true;
 }
@@ -55,7 +70,8 @@ fw_rate_limit fw_rate_limit_find(const fw_transit *rows, size_t count, int way)
     if (count < LEAST_TICKS || late.came < 2) return none;
     double period_ns = rows[count - 1].time_ns / (double)(count - 1),
            least_ns = look(rows, 0, count, way).least_ns;
-    double carried = (late.came - 1) * period_ns / (late.last_ns - late.first_ns);
+    double carried = (late.came - 1) * period_ns /
+                     (late.last_ns - late.first_ns - outages_ns(rows, count / 2, count, way));
     bool met = carried < MOST_CARRIED &&
                (queue_stands(rows, count, way, least_ns) || losses_are_even(rows, count, way));
     double end_ns = look(rows, count - count / STRETCHES, count, way).least_ns;
