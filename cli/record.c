@@ -155,13 +155,14 @@ int cli_record_close(cli_record *record, int code)
     wait_for_room(record);
     if (record->told.state != FW_RECORDER_WRITING && !record->told.system_error)
         cli_say("%s: waiting for the disk, for as long as it takes anything", record->path);
+    /* A proxy has no ticks, and its traffic is all that was asked for. */
+    bool needs_ticks = code != CLI_OK || (record->replaced && !record->tap.recorder);
     fw_error error;
     fw_tap_close(&record->tap);
     fw_status status = fw_recorder_close(record->recorder, &error);
     record->recorder = NULL;
     /* So that the same command can be tried again. */
-    bool dropped = status == FW_OK && (code != CLI_OK || record->replaced) && has_no_tick(record->path) &&
-                   remove(record->path) == 0;
+    bool dropped = status == FW_OK && needs_ticks && has_no_tick(record->path) && remove(record->path) == 0;
     settle_replaced(record, dropped ? RESTORE : status == FW_OK ? REMOVE : KEEP);
     if (status != FW_OK) return cli_report(&error);
     if (!dropped) cli_say("the recording is in %s", record->path);

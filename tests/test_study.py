@@ -128,6 +128,9 @@ class Study(Sites):
         self.assertEqual(len(self.rows("out/sent.csv")), 301)
         self.assertEqual({row["hold_ms"] for row in self.rows("out/played.csv")}, {"40"})
         self.assertEqual([row["event"] for row in self.rows("out/event.csv")], ["go", "go"])
+        self.run_command("impair", *LOOPBACK, "--to", address, "--seconds", 0.05, "--record", "s.mcap", "--overwrite")
+        replaced = self.check("s.mcap")
+        self.assertEqual((replaced["samples"], replaced["messages"] > 0), (0, True))
         self.assertGreater(self.check("i.mcap")["messages"], 0)
 
     def test_one_seed_gives_one_file(self):
