@@ -119,8 +119,7 @@ void cli_marks_set(cli_marks *marks, size_t input, const cli_marker *marker)
 
 bool cli_marker_is(const cli_marker *marker, fw_span name)
 {
-    const char *own = marker->note.marker.name;
-    return strlen(own) == name.size && memcmp(own, name.at, name.size) == 0;
+    return fw_span_is(name, marker->note.marker.name);
 }
 
 bool cli_markers_have(const cli_markers *markers, fw_span name)

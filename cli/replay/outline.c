@@ -126,7 +126,7 @@ json_t *replay_outline_describe(const replay_outline *outline, int64_t from_ns, 
 static bool is_named(const replay_marker *marker, const char *text)
 {
     size_t size = strcspn(text, "=");
-    return strlen(marker->name) == size && memcmp(marker->name, text, size) == 0 &&
+    return fw_span_is((fw_span){text, size}, marker->name) &&
            (!text[size] || strcmp(marker->value, text + size + 1) == 0);
 }
 

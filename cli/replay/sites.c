@@ -97,19 +97,14 @@ bool replay_pick_covers(const fw_recording_facts *facts, replay_pick pick, size_
             strcmp(replay_site_name(facts, site), replay_site_name(facts, pick.site)) == 0);
 }
 
-static bool is(fw_span word, const char *text)
-{
-    return strlen(text) == word.size && memcmp(text, word.at, word.size) == 0;
-}
-
 static bool find(const fw_recording_facts *facts, fw_span word, replay_pick *pick)
 {
     for (*pick = (replay_pick){0}; pick->site < facts->site_count; pick->site++)
-        if (is(word, replay_site_name(facts, pick->site))) return true;
+        if (fw_span_is(word, replay_site_name(facts, pick->site))) return true;
     for (*pick = (replay_pick){.alone = true}; pick->site < facts->site_count; pick->site++) {
         char number[24];
         snprintf(number, sizeof number, "%zu", pick->site + 1);
-        if (is(word, number)) return true;
+        if (fw_span_is(word, number)) return true;
     }
     return false;
 }

@@ -1,9 +1,9 @@
 #include "replay/trainer.h"
 
 #include "base/numbers.h"
+#include "log.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 /* A site's first objects may come some time after its first note. */
 static const int64_t FURNISHED_WITHIN_NS = FW_SECONDS(3), QUEUE_PATIENCE_NS = FW_SECONDS(5);
@@ -106,13 +106,6 @@ static void mark_as_recorded(char name[FW_NAME_SIZE])
     memcpy(name + size, MARK, sizeof MARK);
 }
 
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-    return second && stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 fw_status replay_trainer_open(replay_trainer *self, const replay_request *request, cli_lobby *lobby,
                               fw_error *error)
 {
@@ -120,7 +113,7 @@ fw_status replay_trainer_open(replay_trainer *self, const replay_request *reques
     if (fw_span_among(fw_span_of(member->limbs.device_name), "mouse"))
         return FW_FAIL(error, FW_ERR_INVALID,
                        "the recording leads this hand, so --device names a simulated one");
-    if (is_same_file(request->path, lobby->record.path))
+    if (cli_is_precious(request->path, &lobby->record.path, 1))
         return FW_FAIL(error, FW_ERR_INVALID, "--record names the file that is being played; choose another");
     fw_status status = rehearse(self, request, error);
     if (status == FW_OK && lobby->hosts) status = take_terms(self, &member->def.terms, error);

@@ -5,7 +5,6 @@
 #include "replay/projector.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +20,8 @@ enum { LONGEST_TEMPORARY = 40 };
 
 typedef struct {
     char chromium[PATH_MAX], ffmpeg[PATH_MAX];
-    char folder[PATH_MAX / 2], part_path[PATH_MAX]; /* empty until they exist */
+    const char *video_path;
+    char folder[PATH_MAX / 2]; /* empty until it exists */
     replay_projector projector;
     cli_view view;
     replay_camera camera;
@@ -48,15 +48,8 @@ static fw_status find_programs(studio *self, fw_error *error)
                    found ? "" : ". The variable CHROMIUM may name a browser that is elsewhere.");
 }
 
-static fw_status make_places(studio *self, const char *video_path, fw_error *error)
+static fw_status make_folder(studio *self, fw_error *error)
 {
-    snprintf(self->part_path, sizeof self->part_path, "%s.%d.part", video_path, (int)getpid());
-    int part = open(self->part_path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    if (part < 0) {
-        *self->part_path = 0;
-        return FW_FAIL(error, FW_ERR_FILE, "%s: %s", video_path, strerror(errno));
-    }
-    close(part);
     const char *temporary = getenv("TMPDIR");
     if (!temporary || !*temporary || strlen(temporary) > LONGEST_TEMPORARY) temporary = "/tmp";
     snprintf(self->folder, sizeof self->folder, "%s/feelwire-XXXXXX", temporary);
@@ -72,9 +65,8 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return 0;
 }
 
-static void clear_places(const studio *self)
+static void remove_folder(const studio *self)
 {
-    if (*self->part_path) unlink(self->part_path);
     /* Those of Chromium's processes that are not our children take a moment to end, and may still write. */
     for (int tries = 0; *self->folder && access(self->folder, F_OK) == 0 && tries < 50; tries++) {
         fw_sleep_until(fw_now_ns() + FW_MS(20));
@@ -86,7 +78,7 @@ static fw_status start_encoder(studio *self, fw_error *error)
 {
     /* Without "file:", ffmpeg would take some paths for options or addresses. */
     char target[PATH_MAX + 8];
-    snprintf(target, sizeof target, "file:%s", self->part_path);
+    snprintf(target, sizeof target, "file:%s", self->video_path);
     const char *const words[] = {self->ffmpeg, "-loglevel", "error",    "-y",         "-f",
                                  "image2pipe", "-codec:v",  "png",      "-framerate", TEXT(FRAMES_PER_S),
                                  "-i",         "pipe:0",    "-pix_fmt", "yuv420p",    "-movflags",
@@ -132,7 +124,7 @@ static fw_status film(studio *self, int64_t from_ns, int64_t to_ns, fw_error *er
 fw_status cli_replay_video(const char *recording_path, const char *video_path, int64_t from_log_ns,
                            int64_t to_log_ns, fw_error *error)
 {
-    studio self = {0};
+    studio self = {.video_path = video_path};
     cli_catch_signals();
     fw_status status = find_programs(&self, error);
     if (status == FW_OK) status = replay_projector_open(&self.projector, recording_path, NULL, error);
@@ -144,13 +136,11 @@ fw_status cli_replay_video(const char *recording_path, const char *video_path, i
     }
     if (status == FW_OK)
         status = replay_projector_aim(&self.projector, &self.view, from_log_ns, to_log_ns, error);
-    if (status == FW_OK) status = make_places(&self, video_path, error);
+    if (status == FW_OK) status = make_folder(&self, error);
     if (status == FW_OK) status = film(&self, from_log_ns, to_log_ns, error);
     replay_camera_close(&self.camera);
     replay_child_end(&self.encoder);
-    if (status == FW_OK && rename(self.part_path, video_path) != 0)
-        status = FW_FAIL(error, FW_ERR_FILE, "%s: %s", video_path, strerror(errno));
-    clear_places(&self);
+    remove_folder(&self);
     replay_projector_close(&self.projector);
     return status;
 }

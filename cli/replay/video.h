@@ -5,7 +5,7 @@
 #include "feelwire/types.h"
 
 /* Films the recording's first two sites between two log times, which may lie beyond its ends, at 1280 x 720
- * and 30 frames a second. A file at video_path is replaced, once the video is whole. It catches signals as
+ * and 30 frames a second. After a failure, what is at video_path is not whole. It catches signals as
  * cli_catch_signals() does, and says how far it has come.
  * Returns FW_OK, FW_ERR_FILE, FW_ERR_INVALID if the range is empty or the program lacks the viewer's page,
  * FW_ERR_NO_MEMORY, or FW_ERR_SYSTEM: Chromium or ffmpeg is missing or has failed, or it was interrupted. */

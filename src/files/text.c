@@ -9,6 +9,11 @@ fw_span fw_span_of(const char *text)
     return (fw_span){text, strlen(text)};
 }
 
+bool fw_span_is(fw_span span, const char *text)
+{
+    return strlen(text) == span.size && memcmp(text, span.at, span.size) == 0;
+}
+
 fw_span fw_span_trim(fw_span span)
 {
     while (span.size && span.at[0] == ' ') span = fw_span_from(span, 1);

@@ -31,6 +31,8 @@ static inline fw_span fw_span_from(fw_span span, size_t offset)
 }
 
 fw_span fw_span_of(const char *text);
+/* Byte for byte. */
+bool fw_span_is(fw_span span, const char *text);
 /* Without the spaces at its ends. */
 fw_span fw_span_trim(fw_span span);
 /* Whether it is one of the space-separated, lower-case words, in any letter case. */

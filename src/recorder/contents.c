@@ -244,17 +244,10 @@ static void put_in_order(fw_contents *self)
         self->facts.end_ns = fw_max(self->facts.end_ns, chunk->length ? chunk->end_ns : chunk->start_ns);
 }
 
-static bool has_magic(fw_file file)
-{
-    char magic[FW_MCAP_MAGIC_BYTES];
-    return file.regular && fw_file_read(file, 0, magic, sizeof magic) == 0 &&
-           memcmp(magic, FW_MCAP_MAGIC, sizeof magic) == 0;
-}
-
 bool fw_is_recording(const char *path)
 {
     fw_file file;
-    bool is = fw_file_open(&file, path) == 0 && has_magic(file);
+    bool is = fw_file_open(&file, path) == 0 && fw_mcap_has_magic(file);
     fw_file_close(&file);
     return is;
 }
@@ -264,7 +257,7 @@ fw_status fw_contents_read(fw_contents *contents, const char *path, fw_error *er
     int failure = fw_file_open(&contents->file, path);
     if (failure) return FW_FAIL(error, FW_ERR_FILE, "%s: %s", path, strerror(failure));
     contents->size = fw_file_size(contents->file);
-    if (!has_magic(contents->file))
+    if (!fw_mcap_has_magic(contents->file))
         return FW_FAIL(error, FW_ERR_FILE, "%s: %s", path,
                        !contents->file.regular ? "it is not a regular file"
                        : contents->size        ? "it is not an MCAP file; --record makes those"

@@ -80,3 +80,10 @@ void fw_mcap_put_metadata(fw_buffer *buffer, const char *name, const fw_setting 
     fw_mcap_end(buffer, map);
     fw_mcap_end(buffer, record);
 }
+
+bool fw_mcap_has_magic(fw_file file)
+{
+    char magic[FW_MCAP_MAGIC_BYTES];
+    return file.regular && fw_file_read(file, 0, magic, sizeof magic) == 0 &&
+           memcmp(magic, FW_MCAP_MAGIC, sizeof magic) == 0;
+}

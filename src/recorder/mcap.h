@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "feelwire/recorder.h"
+#include "platform/file.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Recordings are written in the processor's own byte order, which must be little-endian."
@@ -84,6 +85,9 @@ typedef struct {
 fw_mcap_length fw_mcap_begin(fw_buffer *buffer, size_t size);
 fw_mcap_length fw_mcap_begin_record(fw_buffer *buffer, fw_mcap_opcode opcode);
 void fw_mcap_end(fw_buffer *buffer, fw_mcap_length length);
+
+/* Whether it is a regular file that starts as MCAP does. */
+bool fw_mcap_has_magic(fw_file file);
 
 /* The magic and the header. */
 void fw_mcap_put_opening(fw_buffer *buffer);

@@ -24,10 +24,7 @@ fw_status fw_spool_create_file(fw_file *file, const char *path, bool overwrite, 
         return FW_FAIL(error, FW_ERR_FILE, "%s exists already; choose another name, or ask to overwrite it",
                        path);
     if (failure == EBUSY) return FW_FAIL(error, FW_ERR_FILE, "%s is being recorded already", path);
-    char magic[FW_MCAP_MAGIC_BYTES];
-    if (!failure && fw_file_size(*file) > 0 &&
-        (fw_file_read(*file, 0, magic, sizeof magic) != 0 ||
-         memcmp(magic, FW_MCAP_MAGIC, sizeof magic) != 0)) {
+    if (!failure && fw_file_size(*file) > 0 && !fw_mcap_has_magic(*file)) {
         fw_file_close(file);
         return FW_FAIL(error, FW_ERR_FILE,
                        "%s is not a recording, so it is not overwritten; choose another name", path);
